@@ -1,0 +1,1 @@
+"""Viva: a research workspace of plain files, where models propose and code decides."""

@@ -1,0 +1,1 @@
+"""Steps, the run log, agent specs and model backends. Knows nothing of papers."""

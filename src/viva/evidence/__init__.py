@@ -1,0 +1,1 @@
+"""Checks of quotes and numbers against their source. No model takes part."""

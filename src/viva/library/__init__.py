@@ -1,0 +1,1 @@
+"""Adding papers, reading PDFs, following arXiv and searching."""

@@ -1,0 +1,1 @@
+"""One module a scholarly service, over one polite HTTP client."""

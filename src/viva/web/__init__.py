@@ -1,0 +1,1 @@
+"""The viewer: a small local server for the pages in `webui/`."""

@@ -1,0 +1,1 @@
+"""Settings, paths, atomic writes, and the records with their file formats."""

@@ -1,0 +1,59 @@
+"""`viva.yaml`: every setting, with its default."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from viva.workspace.errors import BadInput
+from viva.workspace.files import Strings, as_list, read_yaml
+
+FORMAT = 1
+
+
+class Section(BaseModel):
+    """Part of a file that users type. A misspelt key is an error, and a key left empty keeps its default."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_empty(cls, data: Any) -> Any:
+        return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
+
+
+class Settings(Section):
+    format: int = FORMAT
+    backend: str | None = None
+    model: str = "claude-opus-5-5"
+    models: dict[str, str] = {}
+    effort: Literal["low", "medium", "high", "xhigh", "max"] = "medium"
+    concurrency: int = Field(4, ge=1, le=32)
+    approval_tokens: int = Field(150_000, ge=0)
+    # About 16,000 tokens, so that a task with its role and schema stays under the 25,000 of one file read.
+    context_chars: int = Field(54_000, ge=4_000)
+    accept_score: int = Field(4, ge=1, le=5)
+    accept_sum: int = Field(13, ge=3, le=15)
+    prior_art: Annotated[list[Literal["library", "catalogue", "arxiv"]], BeforeValidator(as_list)] = [
+        "library",
+        "catalogue",
+        "arxiv",
+    ]
+    catalogue: Strings = []
+
+    def model_for(self, agent: str) -> str:
+        return self.models.get(agent, self.model)
+
+
+class _Version(BaseModel):
+    format: int | None = None
+
+
+def read_settings(path: Path) -> Settings:
+    if not path.exists():
+        return Settings()
+    # The version comes first: a newer format's keys would otherwise be reported as misspelt.
+    version = read_yaml(path, _Version).format or FORMAT
+    if version > FORMAT:
+        raise BadInput(f"{path} has format {version}, and this Viva reads up to {FORMAT}.", "Upgrade Viva.")
+    return read_yaml(path, Settings)
