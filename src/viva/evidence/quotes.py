@@ -1,0 +1,164 @@
+"""Finding a quote in its source, in the source's own words and with its page."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from rapidfuzz import fuzz
+
+from viva.evidence.cuts import ends_cleanly, same_seams, starts_cleanly
+from viva.evidence.folding import Folded, fold
+from viva.evidence.gaps import interruptions
+from viva.evidence.sentences import Span, sentence_spans
+from viva.library.pdf.document import Document, SectionKind
+
+# Unrelated sentences of one field score up to about 60 against a whole paper.
+_NEAR = 70
+# How far a quote may run on each side of a gap, in characters.
+_REACH = 1500
+_ENCLOSED = re.compile(r"""\A["“‘'«]\s*(.*?)\s*["”’'»]\Z""", re.DOTALL)
+_CLOSING_MARK = re.compile(r"(?<!\.)[.,;:]\Z")
+# A raised number after a word or a clause. After a short symbol such as cm or x, it is a power.
+_FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-zA-Z]{4})|(?<=[^\d\s][.,;:”]))\^\d{1,2}(?!\w)")
+
+
+@dataclass(frozen=True)
+class Match:
+    """`text` is the source's own wording on one line. `start` and `end` are offsets in the source's text."""
+
+    text: str
+    page: int | None
+    last_page: int | None
+    start: int
+    end: int
+    in_references: bool
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """A run of the source's text with one stretch, which may be empty, left out."""
+
+    folded: Folded
+    start: int
+    gap: Span
+
+    def span(self, start: int, end: int) -> Span:
+        """Offsets in this reading as offsets in the source."""
+        cut, length = self.gap[0] - self.start, self.gap[1] - self.gap[0]
+        return self.start + start + length * (start >= cut), self.start + end + length * (end > cut)
+
+
+class Source:
+    """A text that quotes are checked against. Build it once, and ask it many times."""
+
+    def __init__(self, text: str, document: Document | None) -> None:
+        self._text = text
+        self._document = document
+        self._gaps = interruptions(text, document.breaks) if document else []
+
+    @classmethod
+    def of_document(cls, document: Document) -> Self:
+        return cls(document.text, document)
+
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        return cls(text, None)
+
+    def find(self, quote: str) -> Match | None:
+        """Where the source says just this, in its own text if it can be, or else in its reference list."""
+        cited = None
+        for match in self._matches(quote.strip()):
+            if not match.in_references:
+                return match
+            cited = cited or match
+        return cited
+
+    def closest(self, quote: str) -> Match | None:
+        """The whole sentences that a near miss was most likely taken from."""
+        key = fold(quote).key
+        if not any(char.isalnum() for char in key):
+            return None
+        near = []
+        for reading in self._readings:
+            found = fuzz.partial_ratio_alignment(key, reading.folded.key, score_cutoff=_NEAR)
+            if found and len(reading.folded.key) >= len(key) * _NEAR / 100:
+                match = self._match(reading, *_whole_sentences(reading.folded, found.dest_start, found.dest_end))
+                near.append((found.score, match))
+        return max(near, key=lambda pair: (pair[0], not pair[1].in_references))[1] if near else None
+
+    def passage(self, match: Match, around: int = 350) -> str:
+        """The match with up to `around` characters on each side, on one line."""
+        low, high = max(0, match.start - around), match.end + around
+        starts, ends = self._sentence_edges
+        first = starts[bisect_left(starts, low) : bisect_right(starts, match.start)][:1]
+        last = ends[bisect_left(ends, match.end) : bisect_right(ends, high)][-1:]
+        before = self._text[first[0] : match.start] if first else re.sub(r"\A\S*", "", self._text[low : match.start])
+        after = self._text[match.end : last[0]] if last else re.sub(r"\S*\Z", "", self._text[match.end : high])
+        return _one_line(before + match.text + after)
+
+    @cached_property
+    def _sentence_edges(self) -> tuple[list[int], list[int]]:
+        spans = sentence_spans(self._text)
+        return [start for start, _ in spans], [end for _, end in spans]
+
+    @cached_property
+    def _readings(self) -> list[_Reading]:
+        """The text as it stands, then the text around each gap with the gap closed."""
+        readings = [_Reading(fold(self._text), 0, (0, 0))]
+        for gap in [*self._gaps, *(mark.span() for mark in _FOOTNOTE_MARK.finditer(self._text))]:
+            start = max(0, gap[0] - _REACH)
+            text = self._text[start : gap[0]] + self._text[gap[1] : gap[1] + _REACH]
+            readings.append(_Reading(fold(text), start, gap))
+        return readings
+
+    def _matches(self, quote: str) -> Iterator[Match]:
+        for wanted in _wordings(quote):
+            for reading in self._readings:
+                for index in reading.folded.occurrences(wanted.key):
+                    start, end = reading.folded.span(index, index + len(wanted.key))
+                    low, high = reading.span(start, end)
+                    text = reading.folded.text
+                    if (
+                        (reading.gap == (0, 0) or low < reading.gap[0] < high)
+                        and _is_clean_cut(text, start, end)
+                        and _is_clean_cut(self._text, low, high)
+                        and same_seams(wanted, fold(text[start:end]))
+                    ):
+                        yield self._match(reading, start, end)
+
+    def _match(self, reading: _Reading, start: int, end: int) -> Match:
+        text = _one_line(reading.folded.text[start:end])
+        start, end = reading.span(start, end)
+        if self._document is None:
+            return Match(text, None, None, start, end, in_references=False)
+        in_references = any(
+            section.kind is SectionKind.REFERENCES and section.start <= start < section.end
+            for section in self._document.sections
+        )
+        return Match(text, self._document.page_at(start), self._document.page_at(end - 1), start, end, in_references)
+
+
+def _wordings(quote: str) -> list[Folded]:
+    """The quote as given, then without the marks that a writer puts around a quote and at its end."""
+    bare = _ENCLOSED.sub(r"\1", quote)
+    wordings = (fold(wording) for wording in dict.fromkeys([quote, bare, _CLOSING_MARK.sub("", bare)]))
+    return [wording for wording in wordings if any(char.isalnum() for char in wording.key)]
+
+
+def _is_clean_cut(text: str, start: int, end: int) -> bool:
+    return starts_cleanly(text, start) and ends_cleanly(text, end)
+
+
+def _whole_sentences(folded: Folded, first: int, last: int) -> Span:
+    # An alignment is as long as the quote, so where words were added it spills into the neighbouring sentences.
+    spill = (last - first) // 8
+    start, end = folded.span(first + spill, last - spill)
+    touched = [(low, high) for low, high in sentence_spans(folded.text) if low < end and start < high]
+    return touched[0][0], touched[-1][1]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(re.sub(r"(?<=\w[-‐])\n(?=\w)|\u00ad\n?", "", text).split())
