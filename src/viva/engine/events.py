@@ -75,6 +75,10 @@ class Usage(BaseModel):
     cache_write_tokens: int = 0
     estimated: bool = False
 
+    @property
+    def total(self) -> int:
+        return self.input_tokens + self.output_tokens + self.cache_read_tokens + self.cache_write_tokens
+
 
 class Outcome(BaseModel):
     """What a workflow hands back. `summary` is for people, and `details` for programs."""
@@ -145,6 +149,7 @@ class Answered(BaseEvent):
     agent: str
     text: str
     fault: str | None = None  # why the text can't be used, when the backend knows
+    is_final: bool = False  # asking again would not help
     model: str | None = None
     usage: Usage
 

@@ -10,8 +10,8 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, TypeVar
 
-import frontmatter
 import yaml
+from frontmatter.default_handlers import YAMLHandler
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from viva.workspace.errors import BadInput, VivaError, describe
@@ -69,7 +69,7 @@ def read_json(path: Path, record: type[Record]) -> Record:
 def read_markdown(path: Path, record: type[Record]) -> tuple[Record, str]:
     """Return a Markdown file's front matter, which may be absent, and its body."""
     text = read_text(path).strip()
-    handler = frontmatter.YAMLHandler()
+    handler = YAMLHandler()
     try:
         head, body = handler.split(text) if handler.detect(text) else ("", text)
     except ValueError as error:
