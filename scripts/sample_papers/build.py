@@ -6,11 +6,12 @@ from pathlib import Path
 import frontmatter
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
+from reportlab import rl_config
 from reportlab.lib.enums import TA_CENTER, TA_JUSTIFY
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Table
+from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepTogether, PageTemplate, Paragraph, Table
 
 SOURCES = Path(__file__).resolve().parent
 PAPERS = SOURCES.parents[1] / "src/viva/demo/sample/papers"
@@ -69,7 +70,7 @@ def sections(markdown: str) -> Iterator[Flowable]:
             yield paragraph(node, style)
 
 
-def draw_footer(canvas: Canvas, _document: SimpleDocTemplate) -> None:
+def draw_footer(canvas: Canvas, _document: BaseDocTemplate) -> None:
     canvas.setFont("Times-Italic", 8.5)
     canvas.drawString(MARGIN, 46, NOTICE)
     canvas.drawRightString(A4[0] - MARGIN, 46, str(canvas.getPageNumber()))
@@ -85,13 +86,17 @@ def typeset(source: Path, target: Path) -> None:
         Paragraph(f"<i>{NOTICE}</i>", SMALL),
         *sections(paper.content),
     ]
+    frame = Frame(MARGIN, MARGIN, A4[0] - 2 * MARGIN, A4[1] - 2 * MARGIN, leftPadding=0, rightPadding=0)
+    # Drawn at the page's end, the footer also comes last in extracted text.
+    page = PageTemplate(frames=[frame], onPageEnd=draw_footer)
     # `invariant` fixes the dates and the file id, so that the same source gives the same bytes.
-    document = SimpleDocTemplate(
-        str(target), pagesize=A4, leftMargin=MARGIN, rightMargin=MARGIN, title=title, author=authors, invariant=True
+    document = BaseDocTemplate(
+        str(target), pagesize=A4, pageTemplates=[page], title=title, author=authors, invariant=True
     )
-    document.build(story, onFirstPage=draw_footer, onLaterPages=draw_footer)
+    document.build(story)
 
 
 if __name__ == "__main__":
+    rl_config.useA85 = 0  # Git takes an ASCII-encoded PDF for text, and may change its line endings.
     for source in sorted(SOURCES.glob("*.md")):
         typeset(source, PAPERS / f"{source.stem}.pdf")
