@@ -6,14 +6,15 @@ from viva.evidence.folding import DASHES, Folded
 
 _HYPHEN = "[-‐‑\u00ad]"
 _NEGATION = r"(?:\b(?:not|no|never|cannot|neither|nor|non|without|hardly|rarely|seldom)|n['’]t)"
-_REACH = 24
+# How many characters on each side of a cut can matter.
+CONTEXT = 24
 
 # Each pattern is tried at the cut, which is written as ¦ between the text before it and the text after it.
 _INSIDE_WORD_OR_NUMBER = rf"""
       [^\W_][\u0300-\u036f\u00ad]*¦(?![⁰¹²³⁴-⁹])[^\W_]
     | \w{_HYPHEN}\n?¦\w | \w¦{_HYPHEN}\n?\w
     | \w['’]¦\w | \w¦['’](?!s\b)\w
-    | \d[.,/:–]¦\d | \d¦[.,/:–]\d | (?<![\w)\]])\.¦\d | \d¦\.\d
+    | \d[.,/:–]¦\d | \d¦[.,/:–]\d | (?<![\w)\]])\.¦\d
     | \d\^[{DASHES}]?¦ | \d¦[\^⁰¹²³⁴-⁹⁻]
 """
 _BAD_START = re.compile(
@@ -35,18 +36,14 @@ _OPPOSITE_WHEN_JOINED = re.compile(r"(?<![\w'’-])(?:[Aa]|[Ii]n|[Nn]ot|[Nn]ow?)
 _SIGNED_SYMBOL = re.compile(r"(?<=\s)[-−](?=[^\W\d_])")
 
 
-def starts_cleanly(text: str, offset: int) -> bool:
-    """A quote may not begin inside a word or a number, or just after a sign or a negation."""
-    return not _BAD_START.search(_cut(text, offset))
+def is_clean_cut(before: str, quote: str, after: str) -> bool:
+    """A quote may not begin or end inside a word or a number, or part a sign or a negation from what it governs."""
+    return not (_BAD_START.search(_cut(before, quote + after)) or _BAD_END.search(_cut(before + quote, after)))
 
 
-def ends_cleanly(text: str, offset: int) -> bool:
-    return not _BAD_END.search(_cut(text, offset))
-
-
-def same_seams(quote: Folded, passage: Folded) -> bool:
-    """Whether two wordings with one key agree on the few spaces and dashes that carry meaning."""
-    return quote.key != passage.key or (_has_seams_of(quote, passage) and _has_seams_of(passage, quote))
+def same_wording(quote: Folded, passage: Folded) -> bool:
+    """Whether two wordings have one key, and agree on the few spaces and dashes that carry meaning."""
+    return quote.key == passage.key and _has_seams_of(quote, passage) and _has_seams_of(passage, quote)
 
 
 def _has_seams_of(one: Folded, other: Folded) -> bool:
@@ -57,5 +54,5 @@ def _has_seams_of(one: Folded, other: Folded) -> bool:
     return all(seams(_OPPOSITE_WHEN_JOINED)) and all(seam.strip() for seam in seams(_SIGNED_SYMBOL))
 
 
-def _cut(text: str, offset: int) -> str:
-    return f"{text[max(0, offset - _REACH) : offset]}¦{text[offset : offset + _REACH]}"
+def _cut(before: str, after: str) -> str:
+    return f"{before[-CONTEXT:]}¦{after[:CONTEXT]}"

@@ -51,10 +51,11 @@ class Folded:
         """What folding dropped just before `key[index]`."""
         return self.text[self.offsets[index - 1] + 1 : self.offsets[index]]
 
-    def occurrences(self, key: str) -> Iterator[int]:
+    def occurrences(self, key: str) -> Iterator[tuple[int, int]]:
+        """The parts of the text that fold to `key`."""
         index = self.key.find(key)
         while index >= 0:
-            yield index
+            yield self.span(index, index + len(key))
             index = self.key.find(key, index + 1)
 
 

@@ -31,7 +31,7 @@ class Quantity:
 _LABEL_ID = r"\(?(?:[A-Z]\.?)?\d{1,2}(?:\.\d+)*[a-z]?\)?(?![\d%×]|[.,]\d|x\b)"
 _LABEL = (
     r"(?:table|tab\.|figure|fig\.?|section|sec\.|equation|eqn?\.?|appendix|app\.|algorithm|alg\.|theorem|lemma"
-    r"|corollary|proposition|definition|assumption|remark|chapter|footnote|page|stage|phase)"
+    r"|corollary|proposition|definition|assumption|remark|chapter|footnote|page)"
 )
 _LABELS = (
     r"(?:tables|figures|figs\.?|sections|secs\.|equations|eqn?s\.?|algorithms|theorems|lemmas|chapters|pages|pp\.)"
@@ -44,8 +44,8 @@ _NOT_QUANTITIES = re.compile(
     | \bet\ al\.?,?\s*[(\[]?(?:19|20)\d\d[a-z]?\b
     | \b(?i:{_LABELS})\s*{_LABEL_ID}(?:(?:\s*[-–,&]\s*|,?\s+(?:and|to)\s+){_LABEL_ID})*
     | (?:\b(?i:{_LABEL})|§|\bp\.)\s*{_LABEL_ID}(?:[-–]{_LABEL_ID})?
-    | \b(?:Step|Task|Experiment|Example)\ {_LABEL_ID}
-    | ^[\ \t>*#-]*\d{{1,2}}[.)](?=[\ \t]+\D) | (?<![\w)])\(\d\)(?=\s+[^\W\d]) | (?:(?<=[:;,.]\ )|(?<=and\ ))\d\)(?=\ \w)
+    | \b(?:Step|Stage|Phase|Task|Experiment|Example)\ {_LABEL_ID}
+    | ^[\ \t>*#-]*\d{{1,2}}[.)](?=[\ \t]+\D) | (?<![\w)])\(\d\)(?=\s+[^\s\d]) | (?:(?<=[:;,.]\ )|(?<=and\ ))\d\)(?=\ \w)
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -72,7 +72,9 @@ _LINKING_WORDS = (
     "|respectively|than|that|the|to|under|using|versus|vs|w|was|were|when|where|whereas|which|while|with|without"
 )
 _FOLLOWING_UNIT = re.compile(rf"[ -]?{_MEASURES}|[ -](?!(?:{_LINKING_WORDS})\b)[a-zµμ]")
-_NAME_BEFORE = re.compile(r"(?:[^\W\d]|[^\W\d][.@^]|[)\]}]\^|[_^]\{|\^[-−]|(?<![\w.])[^\W\d][\w.]*[-‐‑])\Z")
+# Scripts that put no space between words are left out, or all their numbers would be parts of names.
+_LETTER = r"[^\W\d\u0e00-\u0eff\u3040-\ud7af]"
+_NAME_BEFORE = re.compile(rf"(?:{_LETTER}[.@^]?|[)\]}}$]\^|[_^]\{{|\^[-−]|(?<![\w.]){_LETTER}[\w.-]*[-‐‑])\Z")
 _QUALIFIER_BEFORE = re.compile(r"(?:\d(?:x|-(?:to|by|of|in)-)|\b(?:sub|near|over|under)-|(?<!\w)x|\\[a-z]+)\Z")
 _CELL_BEFORE = re.compile(r"[\d|±][ \t]+\Z")
 _RANGE = re.compile(r"\s?[-–—]{1,2}\s?|\sto\s")
@@ -89,12 +91,14 @@ def quantities(text: str) -> list[Quantity]:
 def _read(match: re.Match[str]) -> Quantity | None:
     if match["spelt"]:
         value, unit = spelt_value(match["spelt"]), _unit(match)
-        is_figure = value > 12 or unit is Unit.PERCENT or "point" in match["spelt"]
+        is_figure = value > 12 or unit is Unit.PERCENT or match[0].endswith("fold") or "point" in match["spelt"]
         return Quantity(match[0], -value if match["sign"] == "−" else value, unit, is_figure)
     before = match.string[max(0, match.start() - 40) : match.start()]
     in_name = _NAME_BEFORE.search(before) and not _QUALIFIER_BEFORE.search(before) and not match["percent"]
     attached = None if match["percent"] or match["times"] else _ATTACHED_UNIT.match(match.string, match.end())
-    runs_on = match.string[match.end() : match.end() + 1].isalpha() and not (attached or match["times"])
+    runs_on = re.match(_LETTER, match.string[match.end() : match.end() + 1].strip("_")) and not (
+        attached or match["times"]
+    )
     if runs_on or (in_name and not match["letter"]):
         return None
     written = match[0] + (attached[0] if attached else "")
@@ -103,7 +107,7 @@ def _read(match: re.Match[str]) -> Quantity | None:
 
 def _value(match: re.Match[str]) -> Decimal:
     value = Decimal(re.sub(r"[^\d.]", "", match["digits"]))
-    if match["power"]:
+    if match["power"] and value:
         value = _ARITHMETIC.power(value, _exponent(match["power"]))
     if tens := match["e"] or match["tens"]:
         value = _ARITHMETIC.multiply(value, _ARITHMETIC.power(10, _exponent(tens)))

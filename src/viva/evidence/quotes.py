@@ -5,20 +5,22 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 from rapidfuzz import fuzz
 
-from viva.evidence.cuts import ends_cleanly, same_seams, starts_cleanly
+from viva.evidence.cuts import CONTEXT, is_clean_cut, same_wording
 from viva.evidence.folding import Folded, fold
 from viva.evidence.gaps import interruptions
 from viva.evidence.sentences import Span, sentence_spans
 from viva.library.pdf.document import Document, SectionKind
 
-# Unrelated sentences of one field score up to about 60 against a whole paper.
+# Out of 100. A changed word or two scores far above this; shared vocabulary alone seldom reaches it.
 _NEAR = 70
 # How far a quote may run on each side of a gap, in characters.
 _REACH = 1500
+_NO_GAP = (0, 0)
 _ENCLOSED = re.compile(r"""\A["“‘'«]\s*(.*?)\s*["”’'»]\Z""", re.DOTALL)
 _CLOSING_MARK = re.compile(r"(?<!\.)[.,;:]\Z")
 # A raised number after a word or a clause. After a short symbol such as cm or x, it is a power.
@@ -49,6 +51,10 @@ class _Reading:
         """Offsets in this reading as offsets in the source."""
         cut, length = self.gap[0] - self.start, self.gap[1] - self.gap[0]
         return self.start + start + length * (start >= cut), self.start + end + length * (end > cut)
+
+    def is_needed_for(self, start: int, end: int) -> bool:
+        """What lies wholly on one side of a gap is found in the plain text, where it has all its context."""
+        return self.gap == _NO_GAP or start < self.gap[0] - self.start < end
 
 
 class Source:
@@ -85,8 +91,9 @@ class Source:
         for reading in self._readings:
             found = fuzz.partial_ratio_alignment(key, reading.folded.key, score_cutoff=_NEAR)
             if found and len(reading.folded.key) >= len(key) * _NEAR / 100:
-                match = self._match(reading, *_whole_sentences(reading.folded, found.dest_start, found.dest_end))
-                near.append((found.score, match))
+                span = _whole_sentences(reading.folded, found.dest_start, found.dest_end)
+                if reading.is_needed_for(*span):
+                    near.append((found.score, self._match(reading, *span)))
         return max(near, key=lambda pair: (pair[0], not pair[1].in_references))[1] if near else None
 
     def passage(self, match: Match, around: int = 350) -> str:
@@ -107,7 +114,7 @@ class Source:
     @cached_property
     def _readings(self) -> list[_Reading]:
         """The text as it stands, then the text around each gap with the gap closed."""
-        readings = [_Reading(fold(self._text), 0, (0, 0))]
+        readings = [_Reading(fold(self._text), 0, _NO_GAP)]
         for gap in [*self._gaps, *(mark.span() for mark in _FOOTNOTE_MARK.finditer(self._text))]:
             start = max(0, gap[0] - _REACH)
             text = self._text[start : gap[0]] + self._text[gap[1] : gap[1] + _REACH]
@@ -115,19 +122,28 @@ class Source:
         return readings
 
     def _matches(self, quote: str) -> Iterator[Match]:
-        for wanted in _wordings(quote):
-            for reading in self._readings:
-                for index in reading.folded.occurrences(wanted.key):
-                    start, end = reading.folded.span(index, index + len(wanted.key))
-                    low, high = reading.span(start, end)
-                    text = reading.folded.text
-                    if (
-                        (reading.gap == (0, 0) or low < reading.gap[0] < high)
-                        and _is_clean_cut(text, start, end)
-                        and _is_clean_cut(self._text, low, high)
-                        and same_seams(wanted, fold(text[start:end]))
-                    ):
-                        yield self._match(reading, start, end)
+        for wanted, reading in product(_wordings(quote), self._readings):
+            for start, end in reading.folded.occurrences(wanted.key):
+                if not reading.is_needed_for(start, end):
+                    continue
+                low, high = reading.span(start, end)
+                found = fold(reading.folded.text[start:end])
+                if same_wording(wanted, found) and is_clean_cut(self._before(low), found.text, self._after(high)):
+                    yield self._match(reading, start, end)
+
+    def _before(self, offset: int) -> str:
+        """The words that a reader meets just before `offset`, which may lie on the far side of a gap."""
+        low = max(0, offset - CONTEXT)
+        for start, end in self._gaps:
+            if low < end <= offset:
+                return self._text[max(0, start - CONTEXT) : start] + self._text[end:offset]
+        return self._text[low:offset]
+
+    def _after(self, offset: int) -> str:
+        for start, end in self._gaps:
+            if offset <= start < offset + CONTEXT:
+                return self._text[offset:start] + self._text[end : end + CONTEXT]
+        return self._text[offset : offset + CONTEXT]
 
     def _match(self, reading: _Reading, start: int, end: int) -> Match:
         text = _one_line(reading.folded.text[start:end])
@@ -146,10 +162,6 @@ def _wordings(quote: str) -> list[Folded]:
     bare = _ENCLOSED.sub(r"\1", quote)
     wordings = (fold(wording) for wording in dict.fromkeys([quote, bare, _CLOSING_MARK.sub("", bare)]))
     return [wording for wording in wordings if any(char.isalnum() for char in wording.key)]
-
-
-def _is_clean_cut(text: str, start: int, end: int) -> bool:
-    return starts_cleanly(text, start) and ends_cleanly(text, end)
 
 
 def _whole_sentences(folded: Folded, first: int, last: int) -> Span:

@@ -6,10 +6,10 @@ Span = tuple[int, int]
 
 _QUOTED = re.compile(
     r"""
-      “(?P<curly>[^“”\n]*)”
-    | „(?P<low>[^„“”\n]*)[“”]
-    | «(?P<guillemets>[^«»\n]*)»
-    | (?<!\d)["“](?P<straight>[^"“”\n]*)["”]                 # after a digit, the mark stands for inches
+      “(?P<curly>(?:(?!\n\n)[^“”])*)”                        # a quotation may wrap, but ends with its paragraph
+    | „(?P<low>(?:(?!\n\n)[^„“”])*)[“”]
+    | «(?P<guillemets>(?:(?!\n\n)[^«»])*)»
+    | (?<!\d)["“](?P<straight>(?:(?!\n\n)[^"“”])*)["”]       # after a digit, the mark stands for inches
     | (?<![\w)\]}.'’`$])['‘](?!\d\ds\b)                      # not the apostrophe of '90s
       (?P<single>[^\s'‘’](?:[^'‘’\n]|(?<=\w)['’](?=\w)|(?<=s)['’](?=\ [^'‘’\n]*[^\s'‘’s]['’](?!\w)))*)
       (?<!\s)['’](?!\w)
