@@ -1,23 +1,49 @@
 """From a PDF file to its reading text."""
 
-from itertools import accumulate
 from pathlib import Path
 
 from viva.library.pdf.document import Document, Section, SectionKind
+from viva.library.pdf.flow import Flow, join_lines
+from viva.library.pdf.furniture import paper_lines
+from viva.library.pdf.headings import find_headings
+from viva.library.pdf.legibility import check_legible
+from viva.library.pdf.lines import Line
 from viva.library.pdf.opening import open_pdf, read_pdf_bytes
-from viva.workspace.errors import BadInput
+from viva.library.pdf.runs import read_page
+from viva.library.pdf.words import name_glyphs
 from viva.workspace.files import sha256
 
 
 def read_pdf(path: Path) -> Document:
     content = read_pdf_bytes(path)
     with open_pdf(path, content) as pdf:
-        pages = [
-            page.get_textpage().get_text_range().replace("\ufffe", "").replace("\r\n", "\n") + "\n" for page in pdf
-        ]
-    text = "".join(pages)
-    if not text.strip():
-        raise BadInput(f"{path} has no text layer: it looks scanned.", "Run OCR on it.")
-    starts = [0, *accumulate(map(len, pages[:-1]))]
-    sections = [Section(title="Front matter", kind=SectionKind.BODY, start=0, end=len(text))]
-    return Document(sha256=sha256(content), text=text, page_starts=starts, sections=sections, breaks=starts[1:])
+        pages = [read_page(pdf, number) for number in range(1, len(pdf) + 1)]
+    check_legible(path, pages)
+    lines = paper_lines(pages)
+    name_glyphs(lines)
+    headings = find_headings(lines)
+    flow = join_lines(lines, headings)
+    return Document(
+        sha256=sha256(content),
+        text=flow.text,
+        page_starts=_page_starts(flow, len(pages)),
+        sections=_sections(flow, headings),
+        breaks=flow.breaks,
+    )
+
+
+def _page_starts(flow: Flow, count: int) -> list[int]:
+    """A page with no text starts where the next one does."""
+    starts: list[int] = []
+    for line, offset in flow.starts.items():
+        starts += [offset] * (line.page - len(starts))
+    return starts + [len(flow.text)] * (count - len(starts))
+
+
+def _sections(flow: Flow, headings: dict[Line, SectionKind]) -> list[Section]:
+    sections = [Section(title="Front matter", kind=SectionKind.BODY, start=0, end=len(flow.text))]
+    for line, kind in headings.items():
+        start = sections[-1].end = flow.starts[line]
+        title = flow.text[start : start + 300].partition("\n")[0]
+        sections.append(Section(title=title, kind=kind, start=start, end=len(flow.text)))
+    return sections
