@@ -14,6 +14,7 @@ seeded = settings(derandomize=True, database=None, deadline=None)
 OPENING = "Moss is hard to grow. We find that the watering robot keeps\n"
 FOOTNOTE = "^1 The beds were built by hand, and none of them leaked.\n"
 CAPTION = "Figure 2: The robot at work. It is shown with\nall of the ferns removed.\n"
+WRAPPED_CAPTION = CAPTION.splitlines(keepends=True)
 CLOSING = "most of the beds alive for a year. Ferns fare worse.\n"
 
 
@@ -44,6 +45,7 @@ def paper(*pieces, references=""):
         ("it spreads", "moss—it spreads—wins"),
         ("able to swim", "It is unable to swim, or able to swim badly."),
         ("5%", "15%, then 5%"),
+        ("the state st+k", "the state s_{t+k}"),
         ("as in [3, 4]", "as in [3,4]"),
     ],
 )
@@ -95,7 +97,9 @@ def test_a_match_gives_the_sources_own_wording_and_place():
     assert text[match.start : match.end] == "The “wet”\nbed   grows."
 
 
-@pytest.mark.parametrize("between", [[], [FOOTNOTE], [CAPTION], [FOOTNOTE, "Bed Days\nA 12\nB 40\n", CAPTION]])
+@pytest.mark.parametrize(
+    "between", [[], [FOOTNOTE], [CAPTION], WRAPPED_CAPTION, [FOOTNOTE, "Bed Days\nA 12\nB 40\n", CAPTION]]
+)
 def test_a_sentence_is_found_across_what_interrupts_it(between):
     sentence = "We find that the watering robot keeps most of the beds alive for a year."
     source = paper(OPENING, *between, CLOSING)
@@ -114,6 +118,9 @@ def test_a_sentence_is_found_across_what_interrupts_it(between):
         ([OPENING, "failing. A gardener, by contrast, keeps\n", CLOSING], "robot keeps most of the beds"),
         ([OPENING, "BED-3 dry. Only Doe keeps\n", CAPTION, CLOSING], "robot keeps most of the beds"),
         ([OPENING, CAPTION, "rusting. Doe keeps\n", CLOSING], "robot keeps most of the beds"),
+        ([OPENING, "y = 0.5 x (3)\n", CLOSING], "robot keeps most of the beds"),
+        ([OPENING, *WRAPPED_CAPTION, CLOSING], "robot keeps all of the ferns"),
+        ([OPENING, "Table 1: Beds\n", CLOSING, "Lichen is all that is left.\n"], "robot keeps lichen"),
         (["Moss grows.\n", CAPTION, "Ferns die in the shade of it.\n"], "Moss grows. Ferns die"),
         ([OPENING, CAPTION + "rusting. Doe waits.\n", "Ferns die in the shade of it.\n"], "robot keeps ferns"),
         (["We find that the robot does not\n", CAPTION, "keep any of the beds alive.\n"], "keep any of the beds alive"),
@@ -122,6 +129,13 @@ def test_a_sentence_is_found_across_what_interrupts_it(between):
 )
 def test_a_gap_splices_nothing(pieces, quote):
     assert paper(*pieces).find(quote) is None
+
+
+def test_a_sentence_is_found_across_the_venues_line_on_the_first_page():
+    text = OPENING + "3rd Fictional Meeting on Moss (2031), Nowhere.\n" + CLOSING
+    breaks = [len(OPENING), text.index(CLOSING)]
+    document = Document(sha256="", text=text, page_starts=[0, breaks[1]], sections=[], breaks=breaks)
+    assert Source.of_document(document).find("robot keeps most of the beds").last_page == 2
 
 
 def test_the_papers_own_text_wins_over_its_reference_list():

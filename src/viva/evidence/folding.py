@@ -15,13 +15,14 @@ _ALIKE = {
     **dict.fromkeys(DASHES, "-"),
     **dict.fromkeys(_QUOTES, "'"),
     **dict.fromkeys("´¨¯¸ˆˇ˘˙˚˛˜˝", ""),  # PDFs set an accent apart from its letter
+    **dict.fromkeys("{}", " "),  # they only group a raised or lowered run
     **dict(zip("ıȷłøđ×∼∗⋅⁄∆⩽⩾", "ijlodx~*·/δ≤≥", strict=True)),
 }
 _UNIMPORTANT = re.compile(
     r"""
       (?<=[^\W_])\ *-[-\ ]*(?=[^\W\d_])     # a hyphen, or a dash between words; before a digit it may be a sign
     | (?<=-)-+ | (?<=')'+                   # TeX's ways to type dashes and quotation marks
-    | (?<!\d)\^ | _                         # x^2 and x_t are x2 and xt, but 10^5 is not 105
+    | (?<!\d)[\^_]                          # x^2 and x_t are x2 and xt, but 10^5 is not 105
     | (?<!\d)(?<!\d\.)\ + | \ +(?![\d\ ]) | (?<=\ )\ +    # all space but one that keeps two numbers apart
     """,
     re.VERBOSE,

@@ -74,7 +74,7 @@ _LINKING_WORDS = (
 _FOLLOWING_UNIT = re.compile(rf"[ -]?{_MEASURES}|[ -](?!(?:{_LINKING_WORDS})\b)[a-zµμ]")
 # Scripts that put no space between words are left out, or all their numbers would be parts of names.
 _LETTER = r"[^\W\d\u0e00-\u0eff\u3040-\ud7af]"
-_NAME_BEFORE = re.compile(rf"(?:{_LETTER}[.@^]?|[)\]}}$]\^|[_^]\{{|\^[-−]|(?<![\w.]){_LETTER}[\w.-]*[-‐‑])\Z")
+_NAME_BEFORE = re.compile(rf"(?:{_LETTER}[.@]?|[_^]\{{?[-−]?|(?<![\w.]){_LETTER}[\w.-]*[-‐‑])\Z")
 _QUALIFIER_BEFORE = re.compile(r"(?:\d(?:x|-(?:to|by|of|in)-)|\b(?:sub|near|over|under)-|(?<!\w)x|\\[a-z]+)\Z")
 _CELL_BEFORE = re.compile(r"[\d|±][ \t]+\Z")
 _RANGE = re.compile(r"\s?[-–—]{1,2}\s?|\sto\s")

@@ -63,7 +63,7 @@ class Source:
     def __init__(self, text: str, document: Document | None) -> None:
         self._text = text
         self._document = document
-        self._gaps = interruptions(text, document.breaks) if document else []
+        self._gaps = interruptions(document) if document else []
 
     @classmethod
     def of_document(cls, document: Document) -> Self:
