@@ -1,0 +1,101 @@
+"""Which paper a PDF, an arXiv id or a DOI is."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+from rapidfuzz import fuzz
+
+from viva.library.identity import merged, squash
+from viva.library.pdf.first_page import FirstPage, read_first_page
+from viva.library.pdf.opening import open_pdf
+from viva.library.shelf import Shelf
+from viva.sources import arxiv, crossref
+from viva.sources.http import Unavailable
+from viva.workspace.ids import ArxivId, parse_arxiv, parse_doi
+from viva.workspace.papers import Paper
+from viva.workspace.root import Workspace
+
+logger = logging.getLogger(__name__)
+
+# Short of 100, since a record spells in TeX what the page prints as a symbol.
+_TITLE_LIKENESS = 88
+
+
+class Identifier:
+    """Asks the services for one batch. One that is down is asked no more, as each try can take a minute."""
+
+    def __init__(self, workspace: Workspace, shelf: Shelf) -> None:
+        self._workspace, self._shelf = workspace, shelf
+        self._down: dict[str, Unavailable] = {}
+
+    def record(self, name: ArxivId | str) -> Paper | None:
+        """What arXiv says of an arXiv id, or Crossref of a DOI."""
+        if isinstance(name, ArxivId):
+            return self._ask(arxiv.API.name, lambda: arxiv.look_up(self._workspace, [name]).get(name.id))
+        return self._ask(crossref.API.name, lambda: crossref.look_up(self._workspace, name))
+
+    def pdf(self, path: Path, content: bytes) -> Paper:
+        """The record of the PDF's stamp, else of its DOI, else what its first page says."""
+        page = read_first_page(path)
+        with open_pdf(path, content) as pdf:
+            text = squash(pdf[0].get_textpage().get_text_range() + page.title)
+        paper = _as_printed(page)
+        for name in _printed_names(page):
+            record = self._record_if_known(path, name)
+            if record is None:
+                paper = merged(paper, _named(paper, name))
+            elif _is_on_page(record.title, text):
+                return merged(_named(record, name), paper)
+            else:
+                logger.warning("%s names %s, but that is another paper: %s", path, name, record.title)
+        return paper
+
+    def _record_if_known(self, path: Path, name: ArxivId | str) -> Paper | None:
+        try:
+            if record := self.record(name):
+                return record
+        except Unavailable as error:
+            logger.info("%s: %s could not be looked up. %s", path, name, error.message)
+        with self._shelf.locked():
+            stored = self._shelf.named(str(name))
+        return stored.paper if stored else None
+
+    def _ask(self, service: str, question: Callable[[], Paper | None]) -> Paper | None:
+        if service in self._down:
+            raise self._down[service]
+        try:
+            return question()
+        except Unavailable as error:
+            self._down[service] = error
+            raise
+
+
+def _as_printed(page: FirstPage) -> Paper:
+    published = page.stamp_date or str(page.year or "")
+    return Paper(
+        id="",
+        title=page.title,
+        authors=page.authors,
+        summary=page.abstract,
+        published=published,
+        primary_category=page.category,
+        categories=[page.category] if page.category else [],
+    )
+
+
+def _printed_names(page: FirstPage) -> list[ArxivId | str]:
+    stamp, doi = parse_arxiv(page.arxiv_id or ""), page.doi or ""
+    names = [ArxivId(stamp.id, page.arxiv_version) if stamp else None, parse_arxiv(doi) or parse_doi(doi)]
+    return [name for name in names if name]
+
+
+def _named(paper: Paper, name: ArxivId | str) -> Paper:
+    if isinstance(name, str):
+        return paper.model_copy(update={"doi": name})
+    version = str(name) if name.version else paper.version
+    return paper.model_copy(update={"arxiv_id": name.id, "version": version, "abs_url": arxiv.abs_url(name)})
+
+
+def _is_on_page(title: str, squashed_page: str) -> bool:
+    return fuzz.partial_ratio(squash(title), squashed_page) >= _TITLE_LIKENESS
