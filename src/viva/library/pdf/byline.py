@@ -7,7 +7,7 @@ from viva.library.pdf.lines import Line
 _MARKS = re.compile(r"[\^_](\{[^}]*\}|[\w,]+)|[∗*†‡§¶⋆♠♣♦♢♡♥✉#\d\ufffd]")
 _EMAIL = re.compile(r"(\{[^}]*\}|\S+)@\S+")
 _SEPARATOR = re.compile(r"[,;·•&|]|\b(?:and|AND)\b")
-_PARTICLES = frozenset(["van", "von", "der", "den", "de", "del", "della", "di", "da", "dos", "du", "la", "le", "el", "al", "bin", "ibn", "ten", "ter", "y"])
+_PARTICLE = re.compile(r"v[ao]n|de[rnl]?|della|d[iau]|dos|l[ae]|[ae]l|bin|ibn|te[nr]|y")
 _NOT_A_PERSON = re.compile(
     r"universi|institut|college|school|department|laborator|research|academy|anonymous|affiliation|engineering"
     r"|\b(labs?|cent(er|re)|inc|ltd|corp\w*|team|group|ai|sciences?|technolog\w+|authors?|member|fellow|ieee|hospital"
@@ -57,11 +57,11 @@ def _parts(text: str) -> list[str]:
 
 def _is_name(text: str) -> bool:
     words = text.split()
-    capitalised = [word for word in words if word not in _PARTICLES]
+    capitalised = [word for word in words if not _PARTICLE.fullmatch(word)]
     return (
         2 <= len(capitalised) <= 4
         and all(word.lstrip("(")[:1].isupper() and re.fullmatch(r"[\w.'’()-]+", word) for word in capitalised)
-        and words[-1] not in _PARTICLES
+        and not _PARTICLE.fullmatch(words[-1])
         and not re.fullmatch(r"\w\.", words[-1])
         and not _NOT_A_PERSON.search(text)
     )

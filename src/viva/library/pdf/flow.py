@@ -10,7 +10,7 @@ from viva.library.pdf.headings import runs_on
 from viva.library.pdf.lines import Line, body_size
 from viva.library.pdf.words import Vocabulary
 
-_CAPTION = re.compile(r"(Figure|Fig\.|Table|Algorithm)\s*[A-Z]?[\d.IVX]+\s*[:.|]", re.IGNORECASE)
+_CAPTION = re.compile(r"(Figure|Fig\.|Table|Tab\.|Algorithm)\s*[A-Z]?[\d.IVX]+\s*[:.|]", re.IGNORECASE)
 _ITEM = re.compile(r"[•◦▪∗*†‡]|\[\d+\] [A-Z]|\^\d|\d+: ")
 _FINISHED = re.compile(r"[.?!:][\"”’)]?(\^[\d,]+)?$")
 _NUMERIC = re.compile(r"[-−±(]?[\d.]*\d[%)]?|[±–-]")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from viva.library.pdf.document import SectionKind
 from viva.library.pdf.lines import Line, body_size
@@ -21,7 +21,8 @@ _USUAL = re.compile(
     r"|conclusions?|limitations)\.?",
     re.IGNORECASE,
 )
-_CLOSING = re.compile(r"abstract|acknowledge?ments?\.?", re.IGNORECASE)
+_UNNUMBERED = re.compile(r"abstract|acknowledge?ments?\.?", re.IGNORECASE)
+_BYLINE = re.compile(r"[,^∗*†@]| [A-Z]\. ")
 _LONGEST = 110
 
 
@@ -45,13 +46,23 @@ def find_headings(lines: list[Line]) -> dict[Line, SectionKind]:
         elif kind is SectionKind.REFERENCES:
             kind = SectionKind.APPENDIX
         headings[line] = kind
-    return headings
+    return _without_byline(headings)
+
+
+def _without_byline(headings: dict[Line, SectionKind]) -> dict[Line, SectionKind]:
+    """Authors' names are often set like headings, above the first usual one."""
+    usual = (line for line in headings if _USUAL.fullmatch(line.text) or _UNNUMBERED.fullmatch(line.text))
+    first = next((line for line in usual if line.page == 1), None)
+    byline = [
+        line for line in takewhile(lambda line: line is not first, headings) if first and _BYLINE.search(line.text)
+    ]
+    return {line: kind for line, kind in headings.items() if line not in byline}
 
 
 def runs_on(before: Line, line: Line) -> bool:
     """Whether `line` is the second line of a heading or title."""
     close = before.page == line.page and 0 < before.baseline - line.baseline < 1.4 * line.size
-    return close and _style(before) == _style(line) and before.text.isupper() == line.text.isupper()
+    return close and _style(before) == _style(line) and (line.bold or before.text.isupper() == line.text.isupper())
 
 
 def _style(line: Line) -> tuple[str, float]:
@@ -73,7 +84,7 @@ def _heading_styles(prominent: list[Line]) -> set[tuple[str, float]]:
 
 
 def _is_heading(line: Line, styles: set[tuple[str, float]], size: float) -> bool:
-    if _CLOSING.fullmatch(line.text):
+    if _UNNUMBERED.fullmatch(line.text):
         return True
     if _style(line) not in styles or _SUBSECTION.match(line.text) or line.text[0].islower():
         return False

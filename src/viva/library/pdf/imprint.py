@@ -41,7 +41,8 @@ def read_doi(lines: list[Line], size: float) -> str | None:
         if not match or _CITES.search(line.text[: match.start()]) or match[0].startswith(_ARCHIVES):
             continue
         alone = _DOI_LABEL.fullmatch(line.text[: match.start()]) and not (before and _leads_to(before, line))
-        if alone or (line in edges and line in imprint):
+        above_title = line.baseline > _largest(lines).baseline
+        if alone or above_title or (line in edges and line in imprint):
             found.add(match[0].rstrip(".,;)").lower())
     return found.pop() if len(found) == 1 else None
 
@@ -52,6 +53,11 @@ def _leads_to(before: Line, line: Line) -> bool:
     return adjacent and bool(_CITES.search(before.text) or re.search(r"\b[a-z]+:?$|\d{4}[.,]$", before.text))
 
 
+def _largest(lines: list[Line]) -> Line:
+    """The title, as a rule. A drop cap is no larger than its line."""
+    return max(lines, key=lambda line: line.size)
+
+
 def _edges(lines: list[Line]) -> list[Line]:
     downward = sorted(lines, key=lambda line: -line.baseline)
     return downward[:3] + downward[-3:]
@@ -60,9 +66,9 @@ def _edges(lines: list[Line]) -> list[Line]:
 def _imprint(lines: list[Line], size: float) -> list[Line]:
     """Lines in small print or set apart at the head or foot, but for footnotes and references."""
     references = next((place for place, line in enumerate(lines) if line.text.lower() == "references"), len(lines))
-    head = max(lines, key=lambda line: line.size).baseline
+    head = _largest(lines).baseline
     foot = min(lines, key=lambda line: line.baseline)
-    apart = all(line is foot or line.baseline - foot.baseline > 1.8 * size for line in lines)
+    apart = all(line is foot or line.baseline - foot.baseline > 2.5 * size for line in lines)
     return [
         line
         for line in lines[:references]

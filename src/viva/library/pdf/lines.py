@@ -54,7 +54,7 @@ class Line:
         """The parts of the line that wide gaps separate."""
         groups = [[self.runs[0]]]
         for before, run in pairwise(self.runs):
-            if run.left - before.right > 0.75 * self.size:
+            if run.left - before.right > 0.75 * self.size and run.text[0].isalpha() and not _script(run, self):
                 groups.append([])
             groups[-1].append(run)
         return [_spell(self.page, group) for group in groups]
@@ -100,7 +100,8 @@ def _continues(group: list[Run], run: Run) -> bool:
     size = max(run.size, *(earlier.size for earlier in group[-4:]))
     shift = min(abs(run.baseline - earlier.baseline) for earlier in (group[0], last))
     # A subscript steps back under its superscript; the next line steps back to the margin.
-    steps_back = run.left < min(last.left, last.right - 2 * size) - size or run.left <= group[0].left
+    base = next((earlier for earlier in reversed(group) if earlier.size > 1.1 * run.size), last)
+    steps_back = run.left < min(base.right, last.right) - size or run.left <= group[0].left
     return shift < _SAME_LINE * size and not steps_back
 
 

@@ -30,16 +30,14 @@ _ENDINGS = frozenset(["ing", "ings", "er", "ers", "est", "ly", "able", "ity", "m
 
 class Vocabulary:
     def __init__(self, lines: list[Line]) -> None:
-        self._words: Counter[str] = Counter()
-        self._pairs: Counter[tuple[str, str]] = Counter()
+        words: list[str] = []
         cut = False
         for line in lines:
-            words = _WORD.findall(line.text.lower())[cut:]
+            whole = _WORD.findall(line.text.lower())[cut:]
             cut = line.text.endswith("-")
-            for word in words[: -1 if cut else None]:
-                parts = word.split("-")
-                self._words.update(parts)
-                self._pairs.update(pairwise(parts))
+            words += whole[:-1] if cut else whole
+        self._words = Counter("-".join(words).split("-"))
+        self._pairs = Counter(pair for word in words if "-" in word for pair in pairwise(word.split("-")))
 
     def __contains__(self, word: str) -> bool:
         return word.lower() in self._words
