@@ -100,7 +100,7 @@ def _continues(group: list[Run], run: Run) -> bool:
     size = max(run.size, *(earlier.size for earlier in group[-4:]))
     shift = min(abs(run.baseline - earlier.baseline) for earlier in (group[0], last))
     # A subscript steps back under its superscript; the next line steps back to the margin.
-    base = next((earlier for earlier in reversed(group) if earlier.size > 1.1 * run.size), last)
+    base = next((earlier for earlier in reversed(group) if 1.1 < earlier.size / run.size < 1.8), last)
     steps_back = run.left < min(base.right, last.right) - size or run.left <= group[0].left
     return shift < _SAME_LINE * size and not steps_back
 
