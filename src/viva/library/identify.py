@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from rapidfuzz import fuzz
@@ -38,8 +39,8 @@ class Identifier:
     def pdf(self, path: Path, content: bytes) -> Paper:
         """The record of the PDF's stamp, else of its DOI, else what its first page says."""
         page = read_first_page(path)
-        with open_pdf(path, content) as pdf:
-            text = squash(pdf[0].get_textpage().get_text_range() + page.title)
+        with open_pdf(path, content) as pdf, closing(pdf[0]) as first:
+            text = squash(first.get_textpage().get_text_range() + page.title)
         paper = _as_printed(page)
         for name in _printed_names(page):
             record = self._record_if_known(path, name)

@@ -26,15 +26,15 @@ Items = Annotated[Strings, BeforeValidator(_filled)]
 
 class Filters(Section):
     min_year: int | None = Field(None, ge=1900, le=2999)
-    drop_title_contains: Items = []
+    drop_title_contains: Items = Field(default_factory=list)
     require_abstract_match: bool = True
 
 
 class Group(Section):
     name: str = Field(min_length=1)
     label: str = ""
-    keywords: Items = []
-    categories: Items = []
+    keywords: Items = Field(default_factory=list)
+    categories: Items = Field(default_factory=list)
 
     @field_validator("categories")
     @classmethod
@@ -54,7 +54,7 @@ class Group(Section):
 
 class _Layout(Section):
     updated: str = ""  # Dr. Heidi dates its query files
-    groups: Annotated[list[Any], BeforeValidator(_filled)] = []
+    groups: Annotated[list[Any], BeforeValidator(_filled)] = Field(default_factory=list)
     filters: Filters = Filters()
 
 
