@@ -58,7 +58,7 @@ class Repair:
         for name in self.items:
             (item,) = get_args(known[name].annotation)
             entry = create_model(f"New{name.title()}", index=(int, ...), item=(item, ...))
-            wanted[name] = (list[entry], Field(description=known[name].description))  # type: ignore[valid-type]
+            wanted[name] = (list[entry], Field(description=known[name].description))
         return create_model("Repair", **wanted)
 
     def apply(self, reply: Json) -> tuple[Json, list[Problem]]:

@@ -131,3 +131,18 @@ def slugify(text: str, limit: int = 60) -> str:
     plain = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
     slug = "-".join(re.findall(r"[a-z0-9]+", plain.lower()))
     return slug if len(slug) <= limit else slug[: limit + 1].rsplit("-", 1)[0][:limit]
+
+
+def write_unless_edited(path: Path, text: str, as_written: str | None = None) -> Path:
+    """Write to `path` if it is free or still has the hash `as_written`, and otherwise beside it. Return where."""
+    target, number = path, 1
+    while target.exists() and content_hash(target) not in (sha256(text), as_written):
+        target = path.with_suffix(f".new{number if number > 1 else ''}{path.suffix}")
+        number += 1
+    write_atomic(target, text)
+    return target
+
+
+def content_hash(path: Path) -> str:
+    """Git may turn line ends into CRLF on checkout, which is no edit."""
+    return sha256(path.read_bytes().replace(b"\r\n", b"\n"))

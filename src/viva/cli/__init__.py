@@ -1,0 +1,52 @@
+"""The command line: parse, call, show. Each command imports its own work, so that none pays for the others'."""
+
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from viva.cli import ideas, library, runs, workflows, workspace
+from viva.cli.output import log_to_stderr, show_error
+from viva.workspace.errors import BadInput, VivaError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True, rich_markup_mode=None)
+for commands in (library, workflows, runs, ideas, workspace):
+    app.add_typer(commands.app)
+
+
+@app.callback()
+def choose_workspace(
+    context: typer.Context,
+    folder: Annotated[
+        Path | None, typer.Option("-C", metavar="WORKSPACE", help="The workspace. Default: the one you are in.")
+    ] = None,
+) -> None:
+    """Follow arXiv, digest papers, and have research ideas drafted and examined. Models propose, code decides."""
+    context.obj = folder
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit code."""
+    log_to_stderr()
+    try:
+        return app(args=list(arguments), prog_name="viva", standalone_mode=False) or 0
+    except VivaError as raised:
+        error = raised
+    except typer.Abort:
+        error = VivaError("Stopped.", "`viva next` goes on with an open run.")
+    except typer.TyperException as usage:
+        error = BadInput(usage.format_message(), "See `viva COMMAND --help`.")
+    except OSError as fault:
+        error = VivaError(f"{fault.filename or 'A file'}: {fault.strerror or fault}.", "Mend that, and try again.")
+    show_error(error, as_json="--json" in arguments)
+    return error.exit_code
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,66 @@
+"""The commands that start a run."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from viva.cli.options import Json, workspace_of
+from viva.cli.runs import conclude
+from viva.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from viva.engine.runner import Launch
+
+app = typer.Typer()
+
+Backend = Annotated[str | None, typer.Option(help="Who answers: agent, anthropic or recorded.")]
+Recording = Annotated[str | None, typer.Option(metavar="RUN", help="For `recorded`: a run's id or folder.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Approve the plan unseen.")]
+
+
+@app.command()
+def digest(
+    context: typer.Context,
+    papers: Annotated[list[str] | None, typer.Argument(metavar="PAPER...", help="Ids, arXiv links or PDFs.")] = None,
+    new: Annotated[bool, typer.Option("--new", help="Every paper in the library that has no digest.")] = False,
+    backend: Backend = None,
+    recording: Recording = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> int:
+    """Read papers in full, and write notes whose quotes are checked."""
+    from viva.workflows.digest import start_digest
+
+    workspace = workspace_of(context)
+    log = start_digest(workspace, papers or [], new, _launch(workspace, backend, recording, yes))
+    return conclude(workspace, log, as_json)
+
+
+@app.command()
+def ideate(
+    context: typer.Context,
+    scope: Annotated[
+        list[str] | None, typer.Argument(metavar="[SCOPE]", help="What the ideas are to be about.")
+    ] = None,
+    count: Annotated[int, typer.Option(min=1, max=20, help="How many ideas to draft.")] = 3,
+    backend: Backend = None,
+    recording: Recording = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> int:
+    """Draft research ideas from your digests, and examine them."""
+    from viva.workflows.ideate import start_ideate
+
+    workspace = workspace_of(context)
+    log = start_ideate(workspace, " ".join(scope or []), count, _launch(workspace, backend, recording, yes))
+    return conclude(workspace, log, as_json)
+
+
+def _launch(workspace: Workspace, backend: str | None, recording: str | None, yes: bool) -> "Launch":
+    from viva.engine.log import run_folder
+    from viva.engine.runner import Launch
+
+    if not recording:
+        return Launch(backend, preapproved=yes)
+    return Launch(backend, Path(recording) if Path(recording).is_dir() else run_folder(workspace, recording), yes)

@@ -1,0 +1,71 @@
+"""`viva demo`: the real workflows and checks, on fictional papers and recorded answers."""
+
+from pathlib import Path
+
+from viva.engine.events import State
+from viva.engine.log import RunLog, list_runs
+from viva.engine.report import report
+from viva.engine.runner import Launch, advance
+from viva.library.add import add
+from viva.workflows.digest import start_digest
+from viva.workflows.ideate import start_ideate
+from viva.workflows.registry import WORKFLOWS
+from viva.workspace.errors import BadInput, VivaError
+from viva.workspace.files import write_atomic
+from viva.workspace.root import Workspace
+from viva.workspace.scaffold import init
+
+SAMPLE = Path(__file__).parent / "sample"
+RECORDINGS = Path(__file__).parent / "recordings"
+IDEAS = 3
+NOTICE = (
+    "This is a demo. The answers were recorded from a real model, and code checked them afresh. "
+    "The papers are fictional samples, and so is the catalogue that stands in for arXiv as the prior-art source."
+)
+_CATALOGUE = "fictional-catalogue.jsonl"
+
+
+def run_demo(folder: Path) -> tuple[Workspace, RunLog]:
+    """Make the demo, or finish one that was interrupted. Return its ideate run."""
+    workspace, papers = sample_workspace(folder)
+    _finish(workspace, _earlier(workspace, "digest") or start_digest(workspace, papers, False, _launch("digest")))
+    ideation = _earlier(workspace, "ideate") or start_ideate(workspace, "", IDEAS, _launch("ideate"))
+    return workspace, _finish(workspace, ideation)
+
+
+def sample_workspace(folder: Path) -> tuple[Workspace, list[str]]:
+    """Return the workspace and the papers to digest. The last stays unread: it has done what the seed proposes."""
+    folder = folder.expanduser()
+    if folder.exists() and not (folder / _CATALOGUE).exists() and (folder.is_file() or any(folder.iterdir())):
+        raise BadInput(f"{folder} is not empty, and the demo would put fictional papers in it.", "Name a new folder.")
+    files = {_CATALOGUE: (SAMPLE / "catalogue.jsonl").read_bytes(), "viva.yaml": _settings().encode()}
+    files |= {f"seeds/{seed.name}": seed.read_bytes() for seed in SAMPLE.glob("seeds/*.md")}
+    for name, content in files.items():
+        if not (folder / name).exists():
+            write_atomic(folder / name, content)
+    workspace = init(folder)
+    ids = []
+    for pdf in sorted(SAMPLE.glob("papers/*.pdf")):
+        added = add(workspace, [str(pdf)])
+        ids += [paper.id for paper in (*added.added, *added.existing)]
+    return workspace, ids[:-1]
+
+
+def _settings() -> str:
+    return f"format: 1\ncatalogue: [{_CATALOGUE}]\nprior_art: [library, catalogue]\n"
+
+
+def _launch(workflow: str) -> Launch:
+    return Launch("recorded", RECORDINGS / workflow, preapproved=True, notice=NOTICE)
+
+
+def _earlier(workspace: Workspace, workflow: str) -> RunLog | None:
+    logs = list_runs(workspace).logs
+    return next((log for log in logs if (log.started.workflow, log.started.notice) == (workflow, NOTICE)), None)
+
+
+def _finish(workspace: Workspace, log: RunLog) -> RunLog:
+    log = advance(workspace, log.folder, WORKFLOWS)
+    if log.state is not State.DONE:
+        raise VivaError(f"The demo's run is {log.state}. {' '.join(report(log).failures)}", "Try a new folder.")
+    return log

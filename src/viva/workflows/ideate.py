@@ -1,0 +1,66 @@
+"""Ideate: draft ideas from the gaps in digested papers, and examine each one."""
+
+from functools import partial
+
+from viva.engine.events import Outcome
+from viva.engine.log import RunLog
+from viva.engine.run import Run
+from viva.engine.runner import Launch, Workflow, start
+from viva.engine.stops import StepFailed
+from viva.workflows.ideation import filing, prior_art, turns
+from viva.workflows.ideation.briefs import Brief, choose_briefs
+from viva.workflows.ideation.case import Case
+from viva.workflows.ideation.plan import IdeateOptions, choose_options, plan
+from viva.workflows.ideation.rules import Decision, Novelty, mechanism_changed
+from viva.workflows.ideation.summary import summarise
+from viva.workspace.root import Workspace
+
+
+def ideate(run: Run, options: IdeateOptions) -> Outcome:
+    options = run.approval(options, plan, always=True)
+    briefs = run.step("briefs", choose_briefs, options.scope, options.count)
+    drafts = run.each(partial(draft, run), briefs)
+    cases = filing.file_drafts(run, [case for case in drafts if isinstance(case, Case)])
+    run.each(partial(conclude, run), cases)
+    return summarise(cases, [failure for failure in drafts if isinstance(failure, str)], options.count)
+
+
+def draft(run: Run, brief: Brief) -> Case | str:
+    try:
+        return turns.draft(run, brief)
+    except StepFailed as failure:
+        run.tell(f"{brief.key}/outcome", str(failure), "failed")
+        return f"{brief.key} was not drafted. {failure}"
+
+
+def conclude(run: Run, case: Case) -> None:
+    try:
+        if not case.duplicate_of:
+            examine(run, case)
+    except StepFailed as failure:
+        case.failure = str(failure)
+    filing.file_result(run, case)
+
+
+def examine(run: Run, case: Case) -> None:
+    prior_art.check(run, case, "prior-art")
+    decision = turns.review(run, case)
+    if decision is Decision.REJECT:
+        return
+    if decision is Decision.IMPROVE:
+        rewrite = turns.rewrite(run, case)
+        if mechanism_changed(case.draft, rewrite):
+            prior_art.check(run, case, "prior-art-again")
+            if case.novelty is Novelty.COLLISION:
+                return
+    turns.validate(run, case)
+
+
+IDEATE = Workflow(
+    "ideate", 1, IdeateOptions, ("lead-researcher", "novelty-checker", "reviewer", "idea-validator"), ideate
+)
+
+
+def start_ideate(workspace: Workspace, scope: str, count: int, launch: Launch) -> RunLog:
+    options = choose_options(workspace, scope, count)
+    return start(workspace, IDEATE, options, f"Ideas on {scope}" if scope else "Ideas from the library", launch)

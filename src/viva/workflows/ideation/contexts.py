@@ -1,0 +1,135 @@
+"""What each agent is shown: no more than its job needs, and for a judge always the source's own words."""
+
+from viva.engine.prompts import section, untrusted
+from viva.workflows.ideation.case import Case, Search, Sources, cited_refs, prose_of
+from viva.workflows.ideation.schemas import Proposal
+from viva.workspace.claims import DigestedPaper, Kind, Topic
+from viva.workspace.papers import Paper
+from viva.workspace.seeds import Seed
+
+_SEED_CHARS = 3_000
+_PASSAGES_SHOWN = 24  # past that, a claim is shown with its quote alone
+
+_CITING = section(
+    "How to cite",
+    "Cite a claim as [paper-id#c3] and a whole work as [paper-id], one to a bracket, in the sentence that uses it. "
+    "Code prints the quote, so you need not. In a sentence that cites, every number must be in the cited source: "
+    "put numbers of your own in a sentence that cites nothing. Use quotation marks only around a source's exact words. "
+    "An `inferred` claim is a model's view, and may not be credited to authors. Name no paper that is not given here; "
+    "standard methods and data sets may be named without a citation.",
+)
+
+
+def for_draft(sources: Sources) -> str:
+    brief = sources.brief
+    gaps = "\n\n".join(_claim_with_source(sources, ref) for ref in brief.gaps)
+    earlier = "\n".join(f"- {title}" for title in brief.earlier)
+    return (
+        section("The researcher's scope", brief.scope)
+        + section("The researcher's own idea, which this draft is to develop", _seed(brief.seed) if brief.seed else "")
+        + section("What else the researcher is thinking about", *map(_seed, brief.interests))
+        + section("Earlier ideas, not to be repeated", earlier and untrusted("Titles", earlier))
+        + section("The gaps offered", untrusted("Each with the passage that it rests on", gaps))
+        + section("The papers", untrusted("Fact-checked digests", "\n\n".join(map(_digest, brief.papers))))
+        + _CITING
+    )
+
+
+def for_queries(case: Case) -> str:
+    return _proposal(case.proposal, ("title", "pitch", "problem", "core_idea", "approach", "data", "metric"))
+
+
+def for_judgement(case: Case, search: Search) -> str:
+    works = untrusted("Titles and abstracts", "\n\n".join(map(_work, search.works)))
+    return for_queries(case) + section("The works found", works) + _CITING
+
+
+def for_review(case: Case) -> str:
+    return _proposal(case.proposal) + _evidence(case) + _prior_art(case) + _CITING
+
+
+def for_rewrite(case: Case) -> str:
+    assert case.review
+    scores = [f"{name} {given.score}: {given.reason}" for name, given in case.review.scores.items()]
+    review = "\n".join([case.review.assessment, *(f"- {objection}" for objection in case.review.objections), *scores])
+    cited = {citation.id for citation in case.proposal.citations}
+    digests = [
+        _digest(paper, cited_refs(case.proposal)) for paper in case.sources.brief.papers if paper.paper.id in cited
+    ]
+    return (
+        _proposal(case.proposal)
+        + _evidence(case)
+        + section("Other claims of the cited papers", untrusted("Fact-checked digests", "\n\n".join(digests)))
+        + _prior_art(case)
+        + section("Your review", untrusted("Model-written", review))
+        + _CITING
+    )
+
+
+def for_validation(case: Case) -> str:
+    limits = [
+        f"[{ref}] {claim.quote}"
+        for ref, claim in case.sources.claims.items()
+        if claim.topic is Topic.LIMITATION
+        and claim.kind is Kind.STATED
+        and ref not in cited_refs(case.proposal)
+        and ref.rpartition("#")[0] in {citation.id for citation in case.proposal.citations}
+    ]
+    before = case.draft.kill_criterion
+    return (
+        _proposal(case.proposal)
+        + section("The kill criterion before the rewrite", before if before != case.proposal.kill_criterion else "")
+        + _evidence(case)
+        + section("Other limits that the cited authors state", untrusted("Quotes", "\n".join(limits)) if limits else "")
+        + _prior_art(case)
+        + _CITING
+    )
+
+
+def _proposal(proposal: Proposal, only: tuple[str, ...] = ()) -> str:
+    fields = [f"{name}: {text}" for name, text in prose_of(proposal).items() if not only or name in only]
+    if not only:
+        fields += [f"citation: {c.id} as {c.role}, claims {', '.join(c.claims)}: {c.note}" for c in proposal.citations]
+    return section("The proposal", untrusted("Model-written", "\n\n".join(fields)))
+
+
+def _evidence(case: Case) -> str:
+    refs = cited_refs(case.proposal)
+    papers = dict.fromkeys(ref.rpartition("#")[0] for ref in refs)
+    titles = "\n".join(f"[{name}] {case.sources.papers[name].title}" for name in papers)
+    claims = [_claim_with_source(case.sources, ref, at < _PASSAGES_SHOWN) for at, ref in enumerate(refs)]
+    label = "Each claim is a model's wording. The passage is the paper's, with the quote between ⟦ and ⟧."
+    return section("The cited claims", untrusted(label, "\n\n".join([titles, *claims])))
+
+
+def _prior_art(case: Case) -> str:
+    checked = case.prior_art[-1]
+    notes = [
+        f"{_work(checked.search.work(work.id))}\nThe novelty-checker: {work.relation}. {work.shared} {work.differs}"
+        for work in (checked.judgement.works if checked.judgement else [])
+    ]
+    verdict = f"Verdict: {checked.verdict}. Searched: {checked.search.coverage}."
+    return section("Prior art", verdict, untrusted("The closest works", "\n\n".join(notes)) if notes else "")
+
+
+def _claim_with_source(sources: Sources, ref: str, in_full: bool = True) -> str:
+    claim = sources.claims[ref]
+    passage = sources.passages[ref] if in_full else claim.quote
+    source = (
+        f"Passage, page {claim.page}: {passage}" if passage else "No passage: this was never checked against the paper."
+    )
+    return f"[{ref}] ({claim.kind} {claim.topic}) {claim.text}\n{source}"
+
+
+def _digest(paper: DigestedPaper, without: list[str] | None = None) -> str:
+    claims = [c for c in paper.claims if c.topic is not Topic.CONNECTION and paper.ref(c) not in (without or [])]
+    lines = [f"{claim.id} ({claim.kind} {claim.topic}) {claim.text}" for claim in claims]
+    return "\n".join([f"[{paper.paper.id}] {paper.paper.title} ({paper.paper.byline})", *lines])
+
+
+def _work(work: Paper) -> str:
+    return f"[{work.id}] {work.title} ({work.byline})\n{work.summary}"
+
+
+def _seed(seed: Seed) -> str:
+    return untrusted(seed.title, seed.text[:_SEED_CHARS])

@@ -1,0 +1,68 @@
+"""What ideation is asked for, and what that will take."""
+
+from pydantic import BaseModel, Field, ValidationError
+
+from viva.engine.events import Plan, PlanStep
+from viva.library.ranking import relevance
+from viva.workflows.ideation.rules import MIN_PAPERS
+from viva.workflows.wording import count
+from viva.workspace.claims import DigestedPaper, digested_papers
+from viva.workspace.errors import BadInput, VivaError, describe
+from viva.workspace.root import Workspace
+
+# Agent, job, calls and tokens for one idea that is rewritten and searched twice.
+_STEPS = [
+    ("lead-researcher", "drafts each idea from a different gap", 1, 11_000),
+    ("novelty-checker", "writes queries and judges what code finds; again if the mechanism changes", 4, 22_000),
+    ("reviewer", "scores each idea, and rewrites it if it is to be improved", 2, 19_000),
+    ("idea-validator", "checks each survivor, C1 to C5, and patches it", 1, 8_000),
+]
+
+
+class IdeateOptions(BaseModel):
+    scope: str = Field("", max_length=2_000)
+    count: int = Field(3, ge=1, le=20)
+
+
+def choose_options(workspace: Workspace, scope: str, count: int) -> IdeateOptions:
+    enough_digests(workspace)
+    try:
+        return IdeateOptions(scope=scope, count=count)
+    except ValidationError as error:
+        raise BadInput(f"Ideation can't take that: {describe(error)}.", "A long idea belongs in seeds/.") from error
+
+
+def enough_digests(workspace: Workspace) -> list[DigestedPaper]:
+    papers = list(digested_papers(workspace))
+    if len(papers) < MIN_PAPERS:
+        raise VivaError(
+            f"An idea must rest on {MIN_PAPERS} digested papers, and this workspace has {len(papers)}.",
+            "Get papers with `viva add` or `viva scout`, then run `viva digest --new`.",
+        )
+    return papers
+
+
+def plan(workspace: Workspace, options: IdeateOptions) -> Plan:
+    papers, settings = enough_digests(workspace), workspace.settings
+    sources = [name for name in settings.prior_art if name != "catalogue" or settings.catalogue]
+    bounds = [
+        f"At most {count(options.count, 'idea')}, from {count(len(papers), 'digested paper')}.",
+        f"Prior art is searched in: {', '.join(sources)}. Only short queries go to a service.",
+        "One rewrite an idea at most. A refused answer is asked for again twice at most.",
+        f"Accepted with every score {settings.accept_score} or more, and a sum of {settings.accept_sum} or more.",
+    ]
+    if options.scope and not any(relevance(options.scope, [gist(paper) for paper in papers])):
+        bounds.append("Warning: no digest shares a word with this scope. Consider digesting papers on it first.")
+    return Plan(
+        title=f"Draft and examine {count(options.count, 'idea')}" + (f" on {options.scope}" if options.scope else ""),
+        values=options.model_dump(),
+        steps=[
+            PlanStep(agent=agent, what=what, calls=calls * options.count, tokens=tokens * options.count)
+            for agent, what, calls, tokens in _STEPS
+        ],
+        bounds=bounds,
+    )
+
+
+def gist(paper: DigestedPaper) -> str:
+    return " ".join([paper.paper.title, *(claim.text for claim in paper.claims)])

@@ -1,0 +1,84 @@
+"""The verdicts, as pure functions of what the agents found."""
+
+from enum import StrEnum
+
+from rapidfuzz import fuzz, utils
+
+from viva.workflows.ideation.schemas import Judgement, Proposal, Review, Rewrite, Validation
+from viva.workspace.ideas import Status
+from viva.workspace.settings import Settings
+
+MIN_PAPERS = 3
+# Likeness of wording, of 100. Unrelated paragraphs on one topic reach about 55.
+_DUPLICATE = 85
+_SAME_MECHANISM = 70
+
+
+class Novelty(StrEnum):
+    CLEAN = "clean"
+    ADJACENT = "adjacent"
+    COLLISION = "direct-collision"
+    UNCHECKED = "unchecked"
+
+
+class Decision(StrEnum):
+    ACCEPT = "accept"
+    IMPROVE = "improve"
+    REJECT = "reject"
+
+
+class Soundness(StrEnum):
+    PASS = "pass"
+    PATCH = "patch"
+    DOWNGRADE = "downgrade"
+
+
+def novelty(judgement: Judgement | None, *, searched_widely: bool, lost_a_work: bool) -> Novelty:
+    """A collision can be proved from any source. Its absence needs a wide one, and no doubt left over."""
+    if judgement and any(work.relation == "same" for work in judgement.works):
+        return Novelty.COLLISION
+    if not judgement or not searched_widely or lost_a_work:
+        return Novelty.UNCHECKED
+    return Novelty.ADJACENT if judgement.works else Novelty.CLEAN
+
+
+def failed_items(review: Review) -> list[str]:
+    return [name for name, item in review.checklist.items() if not item.passes]
+
+
+def decide(review: Review, prior_art: Novelty, settings: Settings) -> Decision:
+    if prior_art is Novelty.COLLISION or failed_items(review):
+        return Decision.REJECT
+    scores = [given.score for given in review.scores.values()]
+    is_strong = min(scores) >= settings.accept_score and sum(scores) >= settings.accept_sum
+    return Decision.ACCEPT if is_strong else Decision.IMPROVE
+
+
+def soundness(validation: Validation) -> Soundness:
+    outcomes = {finding.outcome for finding in validation.findings.values()}
+    if "fatal" in outcomes:
+        return Soundness.DOWNGRADE
+    return Soundness.PATCH if "fixable" in outcomes or validation.patches else Soundness.PASS
+
+
+def status(decision: Decision | None, prior_art: Novelty, validated: Soundness | None) -> Status:
+    if decision is Decision.REJECT or prior_art is Novelty.COLLISION or validated is Soundness.DOWNGRADE:
+        return Status.REJECTED
+    if not decision or not validated:
+        return Status.DRAFT
+    if prior_art is Novelty.UNCHECKED:
+        return Status.UNCHECKED
+    return Status.ACCEPTED if decision is Decision.ACCEPT else Status.REVISED
+
+
+def mechanism_changed(draft: Proposal, rewrite: Rewrite) -> bool:
+    """The reviewer's word is taken when it says yes, and checked when it says no."""
+    return rewrite.mechanism_changed or _likeness(draft.core_idea, rewrite.core_idea) < _SAME_MECHANISM
+
+
+def is_duplicate(core_idea: str, earlier: str) -> bool:
+    return fuzz.token_sort_ratio(core_idea, earlier, processor=utils.default_process) >= _DUPLICATE
+
+
+def _likeness(one: str, other: str) -> float:
+    return fuzz.token_set_ratio(one, other, processor=utils.default_process)

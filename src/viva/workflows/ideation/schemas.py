@@ -1,0 +1,231 @@
+"""What the four agents answer. None of them gives a verdict: `rules` computes those."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from viva.engine.audit import Answer, Part
+from viva.workflows.wording import spoken_lines
+
+Text = Annotated[str, Field(min_length=1)]
+
+Role = Literal["method-inspiration", "gap-source", "baseline", "enabling-technique", "data-source"]
+ProseField = Literal[
+    "title",
+    "pitch",
+    "problem",
+    "core_idea",
+    "approach",
+    "why_now",
+    "contribution",
+    "data",
+    "baselines",
+    "metric",
+    "expected_signal",
+    "compute",
+    "kill_criterion",
+    "risks",
+    "not_to_be_confused_with",
+]
+
+
+class Cited(Part):
+    id: Text
+    """The paper's id."""
+    role: Role
+    claims: list[str] = Field(min_length=1)
+    """The claims of that paper which the idea uses, such as "c3"."""
+    note: Text
+    """What the idea takes from it, in 20 words at most."""
+
+
+class Proposal(Part):
+    title: Text
+    """Plain and specific, 12 words at most."""
+    pitch: Text
+    """One sentence of 35 words at most that a colleague in a neighbouring field would follow."""
+    problem: Text
+    """What fails today and for whom, from the cited claims. 70 words."""
+    core_idea: Text
+    """The hypothesis, the mechanism, and why it should work. 80 words."""
+    approach: Text
+    """Three or four numbered steps, one a line, concrete enough to start on. 120 words."""
+    why_now: Text
+    """What the cited papers newly make possible. 35 words."""
+    contribution: Text
+    """What the field would know afterwards. 35 words."""
+    data: Text
+    """The minimum viable experiment: its data or setting. 40 words."""
+    baselines: Text
+    """The strongest simple alternative, and the control that isolates the mechanism. 40 words."""
+    metric: Text
+    """The main measure, with its sample size. 30 words."""
+    expected_signal: Text
+    """The effect that you expect, and the grounds for its size. 45 words."""
+    compute: Text
+    """Compute, equipment and time. 20 words."""
+    kill_criterion: Text
+    """The measurable result that would make you drop the idea. 35 words."""
+    risks: Text
+    """The two or three likeliest ways to fail, one a line starting with "- ". 60 words."""
+    not_to_be_confused_with: Text
+    """The nearest existing approach, and the difference. 40 words."""
+    citations: list[Cited]
+    """At least three distinct papers from those given, the gap's own among them."""
+
+
+class Draft(Proposal, Answer):
+    """Draft one research idea from one of the gaps offered."""
+
+    gap: Text
+    """The gap that it starts from, such as "paper-id#c9"."""
+
+    def speech(self) -> list[str]:
+        return spoken_lines(self.pitch, self.core_idea, f"The kill criterion: {self.kill_criterion}")
+
+
+class Rewrite(Proposal, Answer):
+    """Rewrite the proposal so that it meets your review's objections, and stays the same idea."""
+
+    changes: list[Text] = Field(min_length=1)
+    """What you changed and why, one short sentence each."""
+    unresolved: list[Text]
+    """Objections that the rewrite does not meet. They are shown on top of the proposal."""
+    mechanism_changed: bool
+    """Whether the central mechanism now differs, so that prior art must be searched again."""
+    kill_criterion_change: str
+    """Empty if the kill criterion is word for word the same. Otherwise why it changed, and if it is now weaker."""
+
+    def speech(self) -> list[str]:
+        return spoken_lines(*self.changes[:4])
+
+
+Query = Annotated[str, Field(min_length=2, max_length=120)]
+
+
+class Queries(Answer):
+    """Write the searches that would find a paper which has already done this.
+
+    A paper is found only if its title or abstract has every word of a query, so give two to four words each.
+    """
+
+    problem: list[Query] = Field(min_length=1, max_length=2)
+    mechanism: list[Query] = Field(min_length=2, max_length=5)
+    evaluation: list[Query] = Field(max_length=1)
+
+    @property
+    def all(self) -> list[str]:
+        return list(dict.fromkeys([*self.mechanism, *self.problem, *self.evaluation]))
+
+    def speech(self) -> list[str]:
+        return [f"I will search for: {'; '.join(self.all)}."]
+
+
+class PriorWork(Part):
+    id: Text
+    """The id of one of the works found."""
+    quote: Text
+    """The sentence of its abstract that shows the overlap, copied exactly."""
+    shared: Text
+    """What it has in common with the idea, in 25 words at most."""
+    differs: Text
+    """What the idea has that it lacks, in 25 words at most, or "Nothing of substance."."""
+    relation: Literal["same", "overlaps"]
+    """`same`: it already tries this mechanism on this problem. `overlaps`: the idea would have to cite it."""
+
+
+class Judgement(Answer):
+    """Compare the idea with the works that the searches found."""
+
+    works: list[PriorWork] = Field(max_length=3)
+    """The closest ones, closest first. None if none overlaps."""
+    summary: Text
+    """What is left of the idea's novelty among these works, in two sentences."""
+
+    def speech(self) -> list[str]:
+        return spoken_lines(self.summary, *(f"{work.id}: “{work.quote}”" for work in self.works[:2]))
+
+
+class Item(Part):
+    reason: Text
+    """One sentence."""
+    passes: bool
+
+
+class Score(Part):
+    reason: Text
+    """One or two sentences."""
+    score: int = Field(ge=1, le=5)
+
+
+class Review(Answer):
+    """Review this proposal."""
+
+    assessment: Text
+    """The idea's real strength and its main weakness, in 60 words at most."""
+    objections: list[Text] = Field(max_length=4)
+    """What must change, most serious first, 40 words each at most."""
+    not_already_done: Item
+    falsifiable: Item
+    non_trivial: Item
+    has_experiment: Item
+    has_stakeholder: Item
+    novelty: Score
+    impact: Score
+    feasibility: Score
+
+    @property
+    def checklist(self) -> dict[str, Item]:
+        return {
+            "not already done": self.not_already_done,
+            "falsifiable": self.falsifiable,
+            "non-trivial": self.non_trivial,
+            "has an experiment": self.has_experiment,
+            "has a stakeholder": self.has_stakeholder,
+        }
+
+    @property
+    def scores(self) -> dict[str, Score]:
+        return {"Novelty": self.novelty, "Impact": self.impact, "Feasibility": self.feasibility}
+
+    def speech(self) -> list[str]:
+        return spoken_lines(self.assessment, *self.objections[:3])
+
+
+class Finding(Part):
+    reason: Text
+    """What you checked and what you found, in 45 words at most."""
+    outcome: Literal["holds", "fixable", "fatal"]
+
+
+class Patch(Part):
+    check: Literal["C1", "C2", "C3", "C4", "C5"]
+    field: ProseField
+    old: Text
+    """Words that stand exactly once in that field, copied exactly."""
+    new: str
+    """What replaces them."""
+
+
+class Validation(Answer):
+    """Check that this proposal holds together, and patch what can be patched."""
+
+    c1: Finding
+    """Its claims fit what the cited papers can do."""
+    c2: Finding
+    """The benchmark measures the property."""
+    c3: Finding
+    """No circularity."""
+    c4: Finding
+    """The expected signal is grounded."""
+    c5: Finding
+    """Risks and approach agree."""
+    patches: list[Patch] = Field(max_length=8)
+    """The smallest edits that mend the fixable findings. A finding without one stays on top as an open objection."""
+
+    @property
+    def findings(self) -> dict[str, Finding]:
+        return {"C1": self.c1, "C2": self.c2, "C3": self.c3, "C4": self.c4, "C5": self.c5}
+
+    def speech(self) -> list[str]:
+        return spoken_lines(*(f"{name}, {found.outcome}. {found.reason}" for name, found in self.findings.items()))

@@ -1,0 +1,76 @@
+"""The turns of the lead-researcher, the reviewer and the validator."""
+
+from functools import partial
+
+from viva.engine.run import Run
+from viva.evidence.quotes import Source
+from viva.library.lookup import find_paper
+from viva.library.pdf.reader import read_pdf
+from viva.workflows.ideation import checks, contexts, rules
+from viva.workflows.ideation.briefs import Brief
+from viva.workflows.ideation.case import Case, Sources
+from viva.workflows.ideation.rules import Decision, Soundness
+from viva.workflows.ideation.schemas import Draft, Review, Rewrite, Validation
+from viva.workflows.ideation.verdict import scores_line
+from viva.workflows.quoting import passage_of
+from viva.workflows.wording import count
+from viva.workspace.claims import DigestedPaper
+from viva.workspace.errors import VivaError
+from viva.workspace.root import Workspace
+
+_AROUND = 200  # characters on each side of a quote
+
+
+def draft(run: Run, brief: Brief) -> Case:
+    sources = Sources(brief, run.private_step(f"{brief.key}/passages", read_passages, brief.papers))
+    check = partial(checks.check_draft, sources)
+    passed = run.ask(f"{brief.key}/draft", "lead-researcher", Draft, contexts.for_draft(sources), check)
+    return Case(sources, draft=passed.answer, proposal=passed.answer, dropped=len(passed.dropped))
+
+
+def review(run: Run, case: Case) -> Decision:
+    check = partial(checks.check_remarks, case)
+    case.review = case.take(run.ask(f"{case.key}/review", "reviewer", Review, contexts.for_review(case), check))
+    case.decision = rules.decide(case.review, case.novelty, run.settings)
+    failed = "".join(f" Failed: {name}." for name in rules.failed_items(case.review))
+    text = f"{scores_line(case.review)}.{failed} Prior art: {case.novelty}. The rule gives: {case.decision}."
+    run.tell(f"{case.key}/decision", text, case.decision)
+    return case.decision
+
+
+def rewrite(run: Run, case: Case) -> Rewrite:
+    check = partial(checks.check_rewrite, case)
+    passed = run.ask(f"{case.key}/rewrite", "reviewer", Rewrite, contexts.for_rewrite(case), check)
+    case.proposal = case.rewrite = case.take(passed)
+    return case.rewrite
+
+
+def validate(run: Run, case: Case) -> None:
+    check = partial(checks.check_validation, case)
+    passed = run.ask(f"{case.key}/validate", "idea-validator", Validation, contexts.for_validation(case), check)
+    case.validation = case.take(passed)
+    case.lost_a_patch = any(problem.path[0] == "patches" for problem in passed.dropped)
+    if case.soundness is not Soundness.DOWNGRADE:
+        for patch in case.validation.patches:
+            case.proposal = checks.patched(case.proposal, patch)
+        case.applied = case.validation.patches
+    applied = f" {count(len(case.applied), 'edit')} applied and audited." if case.applied else ""
+    run.tell(f"{case.key}/soundness", f"The rule gives: {case.soundness}.{applied}", case.soundness)
+
+
+def read_passages(workspace: Workspace, papers: list[DigestedPaper]) -> dict[str, str]:
+    """The text around each claim's quote, or the quote alone where the PDF is not at hand, as in a fresh clone."""
+    passages = {}
+    for digested in papers:
+        source = _full_text(workspace, digested.paper.id)
+        for claim in digested.claims:
+            passages[digested.ref(claim)] = passage_of(source, claim, _AROUND) if claim.quote else ""
+    return passages
+
+
+def _full_text(workspace: Workspace, paper_id: str) -> Source:
+    try:
+        pdf = find_paper(workspace, paper_id).pdf
+        return Source.of_document(read_pdf(pdf)) if pdf else Source.of_text("")
+    except VivaError:
+        return Source.of_text("")

@@ -1,0 +1,70 @@
+"""An idea's verdict, in words."""
+
+from viva.workflows.ideation import rules
+from viva.workflows.ideation.case import Case, PriorArt
+from viva.workflows.ideation.rules import Decision, Novelty, Soundness
+from viva.workflows.ideation.schemas import Review
+from viva.workflows.wording import count
+from viva.workspace.ideas import Status
+
+
+def scores_line(review: Review) -> str:
+    return ", ".join(f"{name} {given.score}" for name, given in review.scores.items())
+
+
+def novelty_line(checked: PriorArt) -> str:
+    search = checked.search
+    if checked.verdict is Novelty.COLLISION:
+        assert checked.judgement
+        work = search.work(next(prior.id for prior in checked.judgement.works if prior.relation == "same"))
+        return f"Already done in {work.title} ({work.id})."
+    if checked.verdict is Novelty.UNCHECKED:
+        cause = "a work that the novelty-checker named failed the checks" if search.was_wide else search.coverage
+        return f"Prior art is unchecked: {cause}."
+    overlap = f", though {len(checked.closest)} {'overlaps' if len(checked.closest) == 1 else 'overlap'}"
+    among = f"the {count(len(search.works), 'work')} that {len(search.queries)} queries found on {search.date}"
+    return f"No collision among {among}{overlap if checked.closest else ''}."
+
+
+def reason(case: Case) -> str | None:
+    """Why an idea is rejected, or still a draft."""
+    if case.duplicate_of:
+        return f"A duplicate of {case.duplicate_of}."
+    if case.novelty is Novelty.COLLISION:
+        return novelty_line(case.prior_art[-1])
+    if case.review and case.decision is Decision.REJECT:
+        failed = rules.failed_items(case.review)
+        return " ".join(f"It fails the check “{name}”: {case.review.checklist[name].reason}" for name in failed)
+    if case.validation and case.soundness is Soundness.DOWNGRADE:
+        fatal = {name: found for name, found in case.validation.findings.items() if found.outcome == "fatal"}
+        return " ".join(f"It fails the validator's {name}: {found.reason}" for name, found in fatal.items())
+    if case.status is Status.DRAFT:
+        return "Its examination failed; the run's log has the cause." if case.failure else "Not yet examined."
+    return None
+
+
+def headline(case: Case) -> str:
+    if why := reason(case):
+        return why
+    if case.status is Status.UNCHECKED:
+        return f"{novelty_line(case.prior_art[-1])} It may have been done already."
+    how = "Rewritten after review" if case.rewrite else "Accepted as drafted"
+    patches = f", with {count(len(case.applied), 'edit')} by the validator" if case.applied else ""
+    return f"{how}{patches}. {novelty_line(case.prior_art[-1])}"
+
+
+def scores_note(case: Case) -> str:
+    if not case.review:
+        return ""
+    return f"{'The draft’s scores' if case.rewrite else 'Scores'}, of 5: {scores_line(case.review)}."
+
+
+def open_objections(case: Case) -> list[str]:
+    objections = list(case.rewrite.unresolved if case.rewrite else case.review.objections if case.review else [])
+    mended = set() if case.lost_a_patch else {patch.check for patch in case.applied}
+    findings = case.validation.findings if case.validation else {}
+    objections += [f"{name}: {f.reason}" for name, f in findings.items() if f.outcome != "holds" and name not in mended]
+    if case.proposal.kill_criterion != case.draft.kill_criterion:
+        why = f" {case.rewrite.kill_criterion_change}" if case.rewrite and case.rewrite.kill_criterion_change else ""
+        objections.append(f"The kill criterion was changed.{why} The draft's was: {case.draft.kill_criterion}")
+    return objections

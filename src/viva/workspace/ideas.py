@@ -1,0 +1,101 @@
+"""An idea's file under `ideas/`."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import yaml
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+
+from viva.workspace.errors import BadInput
+from viva.workspace.files import Strings, as_list, read_markdown
+from viva.workspace.markdown import heading, sections
+from viva.workspace.root import Workspace
+
+logger = logging.getLogger(__name__)
+
+
+class Status(StrEnum):
+    ACCEPTED = "accepted"
+    REVISED = "revised"
+    UNCHECKED = "unchecked"
+    REJECTED = "rejected"
+    DRAFT = "draft"
+
+
+class Citation(BaseModel):
+    id: str = Field(validation_alias=AliasChoices("id", "arxiv"))
+    role: str | None = None
+    note: str | None = None
+    claims: Strings = []
+
+
+class Idea(BaseModel):
+    """The front matter. Keys that Viva doesn't know are kept, and so is a status of another tool's."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str | None = None
+    slug: str | None = None
+    status: str = Status.DRAFT
+    target_venue: str | None = None
+    created: str | None = None
+    run: str | None = None
+    gap: str | None = None
+    seed: str | None = None
+    reason: str | None = None  # why it was rejected, or is still a draft
+    citations: Annotated[list[Citation], BeforeValidator(as_list)] = []
+
+    def markdown(self, body: str) -> str:
+        head = self.model_dump(mode="json", exclude_none=True) | {"target_venue": self.target_venue}
+        return f"---\n{yaml.dump(head, Dumper=_IdDumper, sort_keys=False, allow_unicode=True, width=120)}---\n\n{body}"
+
+
+class _IdDumper(yaml.SafeDumper):
+    """PyYAML quotes `2604.09330`, but not `1e5`, which other readers take for a number too."""
+
+
+_IdDumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "'" if text[:1].isdigit() else None),
+)
+
+
+@dataclass(frozen=True)
+class StoredIdea:
+    idea: Idea
+    body: str
+    path: Path
+
+    @property
+    def slug(self) -> str:
+        return self.path.stem
+
+    @property
+    def title(self) -> str:
+        return self.section("title") or heading(self.body) or self.slug
+
+    def section(self, name: str) -> str:
+        return sections(self.body).get(name, "")
+
+
+def idea_path(workspace: Workspace, slug: str, status: Status) -> Path:
+    folder = {Status.REJECTED: "_rejected", Status.DRAFT: "_draft"}.get(status, "")
+    return workspace.ideas / folder / f"{slug}.md"
+
+
+def idea_files(workspace: Workspace) -> list[Path]:
+    found = (path for pattern in ("*.md", "_draft/*.md", "_rejected/*.md") for path in workspace.ideas.glob(pattern))
+    return sorted(path for path in found if path.stem.upper() not in ("README", "INDEX") and path.name[0] != ".")
+
+
+def stored_ideas(workspace: Workspace) -> Iterator[StoredIdea]:
+    """Every idea, drafts and rejected ones too. A damaged file is reported, and spoils only itself."""
+    for path in idea_files(workspace):
+        try:
+            yield StoredIdea(*read_markdown(path, Idea), path)
+        except BadInput as error:
+            logger.warning("Skipped an idea. %s", error)

@@ -1,0 +1,33 @@
+"""Writing other people's text into Markdown so that it stays text, and reading a file's sections back."""
+
+import re
+
+_BLOCK_START = re.compile(r"^(\s*(?:(?:[-*+]|\d+[.)])\s+)*)(?=[#>]|```|~~~|[-=_*]+\s*$|\[[^\]]*\]:)")
+
+
+def inline(text: str) -> str:
+    """One line, in which tags, links, images and headings do nothing."""
+    line = " ".join(re.sub(r"[\x00-\x08\x0e-\x1b\x7f-\x9f]", "", text).split())
+    line = re.sub(r"<(?=[A-Za-z/!?])", "&lt;", line).replace("](", "]&#40;")
+    return _BLOCK_START.sub(r"\1\\", line)
+
+
+def block(text: str) -> str:
+    """Like `inline`, but keeps paragraphs and lists."""
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(inline(line) for line in text.strip().splitlines()))
+
+
+def bullets(lines: list[str], otherwise: str = "") -> str:
+    return "\n".join(f"- {line}" for line in lines) or otherwise
+
+
+def sections(body: str) -> dict[str, str]:
+    """The text under each `##` heading, by its lower-case name. Of two with one name, the first counts."""
+    parts = re.split(r"^##[ \t]+(.+?)[ \t]*$", body, flags=re.MULTILINE)
+    pairs = zip(parts[1::2], parts[2::2], strict=True)
+    return {heading.lower(): text.strip() for heading, text in reversed(list(pairs))}
+
+
+def heading(body: str) -> str | None:
+    found = re.search(r"^#[ \t]+(.+?)[ \t]*$", body, flags=re.MULTILINE)
+    return found[1] if found else None
