@@ -1,15 +1,21 @@
+import json
 import os
+import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from support import lab
+from support.arxiv_server import ArxivServer
+from viva import cli
 from viva.workspace.root import Workspace
 
 
 @pytest.fixture(autouse=True)
 def no_outside_world(monkeypatch):
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "VIVA_")) and name != "VIVA_DATA":
+        if name.startswith(("ANTHROPIC_", "VIVA_")) and name not in ("VIVA_DATA", "VIVA_TEST_INSTALL"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("VIVA_OFFLINE", "1")
 
@@ -31,9 +37,53 @@ def shared_data():
 
 @pytest.fixture
 def arxiv(monkeypatch):
-    from support.arxiv_server import ArxivServer
-
     with ArxivServer() as server:
         monkeypatch.delenv("VIVA_OFFLINE")
         monkeypatch.setenv("VIVA_MIRROR", server.url)
         yield server
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def __getitem__(self, key):
+        return self.json[key]
+
+
+@pytest.fixture
+def viva(workspace, capsys):
+    """Runs the command line in the test's workspace, with `--json` unless told otherwise."""
+
+    def run(*arguments, as_json=True):
+        capsys.readouterr()
+        code = cli.run(["-C", str(workspace.root), *map(str, arguments), *(["--json"] if as_json else [])])
+        return Result(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def library(workspace, tmp_path):
+    """The workspace, with three fictional papers."""
+    lab.add_papers(workspace, tmp_path)
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def _digested_once(tmp_path_factory):
+    return lab.digested_workspace(tmp_path_factory.mktemp("digested"))
+
+
+@pytest.fixture
+def digested(workspace, _digested_once, arxiv):
+    """The workspace, with the three papers digested and one related work on a loopback arXiv."""
+    shutil.copytree(_digested_once.papers, workspace.papers, dirs_exist_ok=True)
+    arxiv.add(lab.PRIOR_ID, lab.PRIOR_TITLE, lab.PRIOR_ABSTRACT)
+    return workspace

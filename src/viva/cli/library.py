@@ -16,7 +16,7 @@ def scout(
     context: typer.Context,
     query_file: Annotated[Path | None, typer.Option(help="One query file. Default: all in queries/.")] = None,
     group: Annotated[str | None, typer.Option(help="Only this group.")] = None,
-    max_per_group: Annotated[int, typer.Option(min=1, help="The most papers to fetch for a group.")] = 30,
+    max_per_group: Annotated[int, typer.Option(min=1, help="The most papers to fetch for a group.")] = 50,
     sleep: Annotated[float | None, typer.Option(min=0, help="Seconds between requests; 3 at least.")] = None,
     as_json: Json = False,
 ) -> int:

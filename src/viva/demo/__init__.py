@@ -1,5 +1,6 @@
 """`viva demo`: the real workflows and checks, on fictional papers and recorded answers."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from viva.engine.events import State
@@ -27,13 +28,22 @@ _CATALOGUE = "fictional-catalogue.jsonl"
 
 def run_demo(folder: Path) -> tuple[Workspace, RunLog]:
     """Make the demo, or finish one that was interrupted. Return its ideate run."""
-    workspace, papers = sample_workspace(folder)
-    _finish(workspace, _earlier(workspace, "digest") or start_digest(workspace, papers, False, _launch("digest")))
-    ideation = _earlier(workspace, "ideate") or start_ideate(workspace, "", IDEAS, _launch("ideate"))
-    return workspace, _finish(workspace, ideation)
+    workspace, log = play(folder, lambda workflow: Launch("recorded", RECORDINGS / workflow, True, NOTICE))
+    if log.state is not State.DONE:
+        raise VivaError(f"The demo's run is {log.state}. {' '.join(report(log).failures)}", "Try a new folder.")
+    return workspace, log
 
 
-def sample_workspace(folder: Path) -> tuple[Workspace, list[str]]:
+def play(folder: Path, launch: Callable[[str], Launch]) -> tuple[Workspace, RunLog]:
+    """Take the digest and then ideation as far as they go, and return the last run reached."""
+    workspace, papers = _sample_workspace(folder)
+    log = _resumed(workspace, "digest") or start_digest(workspace, papers, False, launch("digest"))
+    if log.state is State.DONE:
+        log = _resumed(workspace, "ideate") or start_ideate(workspace, "", IDEAS, launch("ideate"))
+    return workspace, log
+
+
+def _sample_workspace(folder: Path) -> tuple[Workspace, list[str]]:
     """Return the workspace and the papers to digest. The last stays unread: it has done what the seed proposes."""
     folder = folder.expanduser()
     if folder.exists() and not (folder / _CATALOGUE).exists() and (folder.is_file() or any(folder.iterdir())):
@@ -55,17 +65,6 @@ def _settings() -> str:
     return f"format: 1\ncatalogue: [{_CATALOGUE}]\nprior_art: [library, catalogue]\n"
 
 
-def _launch(workflow: str) -> Launch:
-    return Launch("recorded", RECORDINGS / workflow, preapproved=True, notice=NOTICE)
-
-
-def _earlier(workspace: Workspace, workflow: str) -> RunLog | None:
-    logs = list_runs(workspace).logs
-    return next((log for log in logs if (log.started.workflow, log.started.notice) == (workflow, NOTICE)), None)
-
-
-def _finish(workspace: Workspace, log: RunLog) -> RunLog:
-    log = advance(workspace, log.folder, WORKFLOWS)
-    if log.state is not State.DONE:
-        raise VivaError(f"The demo's run is {log.state}. {' '.join(report(log).failures)}", "Try a new folder.")
-    return log
+def _resumed(workspace: Workspace, workflow: str) -> RunLog | None:
+    first = next((log for log in reversed(list_runs(workspace).logs) if log.started.workflow == workflow), None)
+    return first and advance(workspace, first.folder, WORKFLOWS)

@@ -41,7 +41,7 @@ def readable_key(paper: Paper) -> str:
     family = slugify(_split_name(paper.authors[0])[1], 24) if paper.authors else ""
     latin = (slugify(word, 24) for word in content_words(paper.title))
     word = next((word for word in latin if word and not word.isdigit()), sha256(paper.title)[:6])
-    return f"{family or 'paper'}{paper.year or ''}{word}".replace("-", "")
+    return f"{family or 'anon'}{paper.year or ''}{word}".replace("-", "")
 
 
 def merged(kept: Paper, other: Paper) -> Paper:
