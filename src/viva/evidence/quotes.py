@@ -22,6 +22,7 @@ _NEAR = 70
 _REACH = 1500
 _NO_GAP = (0, 0)
 _ENCLOSED = re.compile(r"""\A["“‘'«]\s*(.*?)\s*["”’'»]\Z""", re.DOTALL)
+_HEADING = re.compile(r"(?:[^\n]{1,60}\n(?=[A-Z]))+")
 _CLOSING_MARK = re.compile(r"(?<!\.)[.,;:]\Z")
 # A raised number after a word or a clause. After a short symbol such as cm or x, it is a power.
 _FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-zA-Z]{4})|(?<=[^\d\s][.,;:”]))\^\d{1,2}(?!\w)")
@@ -169,7 +170,10 @@ def _whole_sentences(folded: Folded, first: int, last: int) -> Span:
     spill = (last - first) // 8
     start, end = folded.span(first + spill, last - spill)
     touched = [(low, high) for low, high in sentence_spans(folded.text) if low < end and start < high]
-    return touched[0][0], touched[-1][1]
+    # A heading has no full stop, and so runs into the sentence below it.
+    low = touched[0][0]
+    heading = _HEADING.match(folded.text, low, start + 1)
+    return heading.end() if heading else low, touched[-1][1]
 
 
 def _one_line(text: str) -> str:

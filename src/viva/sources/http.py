@@ -17,6 +17,7 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 
 from viva.workspace.errors import VivaError
 from viva.workspace.root import Workspace
+from viva.workspace.settings import is_offline
 
 logger = logging.getLogger(__name__)
 
@@ -63,7 +64,7 @@ class Client:
     ) -> Parsed | None:
         """The parsed reply, or None if the service has no such thing. `parse` raises Transient to ask again."""
         name = self.service.name
-        if os.environ.get("VIVA_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+        if is_offline():
             raise Unavailable(f"{name} was not asked, since VIVA_OFFLINE is set.", "Unset it to go online.")
         retrying = Retrying(
             retry=retry_if_exception(lambda fault: isinstance(fault, Transient) and fault.retry_after <= LONGEST_WAIT),

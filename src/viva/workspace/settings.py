@@ -1,5 +1,6 @@
 """`viva.yaml`: every setting, with its default."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -57,3 +58,7 @@ def read_settings(path: Path) -> Settings:
     if version > FORMAT:
         raise BadInput(f"{path} has format {version}, and this Viva reads up to {FORMAT}.", "Upgrade Viva.")
     return read_yaml(path, Settings)
+
+
+def is_offline() -> bool:
+    return os.environ.get("VIVA_OFFLINE", "").lower() not in ("", "0", "false", "no")

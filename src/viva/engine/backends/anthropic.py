@@ -10,7 +10,7 @@ from viva.engine.backends.base import Reply, Request
 from viva.engine.events import Usage
 from viva.engine.stops import Paused
 from viva.workspace.errors import BadInput
-from viva.workspace.settings import Settings
+from viva.workspace.settings import Settings, is_offline
 
 MAX_TOKENS = 21_000  # the most that the SDK allows without streaming; thinking counts towards it
 MAX_RESUMES = 3
@@ -37,7 +37,7 @@ class AnthropicBackend:
             )
         self.client = anthropic.Anthropic(api_key=key)
         is_local = urlsplit(str(self.client.base_url)).hostname in ("127.0.0.1", "localhost", "::1")
-        if os.environ.get("VIVA_OFFLINE") == "1" and not is_local:
+        if is_offline() and not is_local:
             raise BadInput("VIVA_OFFLINE=1 forbids requests to Anthropic.", "Unset it, or use `--backend agent`.")
         self.settings = settings
         self.concurrency = settings.concurrency

@@ -88,7 +88,7 @@ class _Dealer:
         hand: list[_Gap] = []
         fit = dict(zip((gap.ref for gap in self.gaps), _fit(steer, [gap.text for gap in self.gaps]), strict=True))
         while len(hand) < size:
-            gap = max(self.gaps, key=lambda gap: (3 if is_seeded else 1) * fit[gap.ref] + self._merit(gap))
+            gap = max(self.gaps, key=lambda gap: (3 if is_seeded else 1) * fit[gap.ref] + self._merit(gap, len(hand)))
             if not hand and not is_seeded:  # the rest of the hand stays near its first gap
                 near = _fit(gap.claim.text, [other.text for other in self.gaps])
                 fit = {other.ref: fit[other.ref] + 2 * score for other, score in zip(self.gaps, near, strict=True)}
@@ -97,10 +97,11 @@ class _Dealer:
             self.dealt[gap.paper.paper.id] += 1
         return hand
 
-    def _merit(self, gap: _Gap) -> float:
+    def _merit(self, gap: _Gap, place: int) -> float:
+        """Kinds alternate: what authors concede is sound but often dull, and what a reader infers the reverse."""
         paper = gap.paper.paper.id
-        is_stated = gap.claim.kind is Kind.STATED
-        return 0.1 * is_stated + 0.2 * self.recency[paper] - 0.3 * self.dealt[paper] - (gap.ref in self.used)
+        is_due = gap.claim.kind is (Kind.STATED if place % 2 else Kind.INFERRED)
+        return 0.5 * is_due + 0.2 * self.recency[paper] - 0.3 * self.dealt[paper] - (gap.ref in self.used)
 
 
 def _papers_for(about: str, hand: list[_Gap], papers: list[DigestedPaper], seeds: list[Seed]) -> list[DigestedPaper]:
