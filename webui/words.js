@@ -1,0 +1,57 @@
+// The pieces of text that every page shows alike.
+
+import { html } from "./dom.js";
+
+const TONES = {
+  good: ["clean", "accept", "pass", "accepted", "revised", "digested", "done", "repaired"],
+  mixed: ["adjacent", "improve", "patch", "unchecked", "partial", "waiting", "paused", "needs_approval", "dropped"],
+  bad: ["direct-collision", "reject", "downgrade", "rejected", "failed", "refused", "damaged"],
+};
+
+export function spaced(name) {
+  const words = name.replace(/[-_]/g, " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function speakerName(agent) {
+  return agent === null ? "Code" : spaced(agent);
+}
+
+export function badge(word) {
+  const tone = Object.keys(TONES).find((name) => TONES[name].includes(word.toLowerCase())) ?? "plain";
+  return html("span", { class: `badge ${tone}` }, spaced(word));
+}
+
+/** Viva's messages put commands and names between backticks. */
+export function prose(text) {
+  return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? html("code", {}, part) : part));
+}
+
+export function line({ label, text, details }) {
+  return html(
+    "div",
+    { class: "line" },
+    html("p", {}, label && [badge(label), " "], prose(text)),
+    details.length > 0 && html("ul", {}, details.map((detail) => html("li", {}, prose(detail)))),
+  );
+}
+
+export function byline(turn) {
+  return html(
+    "p",
+    { class: "byline" },
+    html("strong", {}, speakerName(turn.agent)),
+    html("span", { class: "about" }, turn.about),
+    turn.verdict && badge(turn.verdict),
+  );
+}
+
+export function time(iso) {
+  const text = new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return html("time", { datetime: iso }, text);
+}
+
+export function masthead(...children) {
+  const home = html("a", { class: "brand", href: "./" }, html("img", { src: "icon.svg", alt: "" }), "Viva");
+  return html("header", { class: "masthead" }, home, ...children);
+}
