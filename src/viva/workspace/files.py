@@ -86,7 +86,8 @@ def validate(path: Path, data: object, record: type[Record]) -> Record:
 
 def _parse_yaml(path: Path, text: str) -> object:
     try:
-        return yaml.load(text, _TextLoader) or {}
+        # Text pasted from a web page has no-break spaces, which YAML takes for letters.
+        return yaml.load(text.replace("\u00a0", " "), _TextLoader) or {}
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = "Indent with spaces, and put a value that holds quotes or colons inside single quotes."

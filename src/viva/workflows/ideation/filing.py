@@ -59,7 +59,7 @@ def name_drafts(workspace: Workspace, drafts: list[tuple[str, str]]) -> list[Nam
     free_ids = (idea_id for idea_id in ids if idea_id not in {stored.idea.id for stored in earlier})
     names = []
     for title, core in drafts:
-        stem = slugify(title) or "idea"
+        stem = slugify(title, 80) or "idea"
         slug = next(slug for number in count(1) if (slug := f"{stem}-{number}" if number > 1 else stem) not in slugs)
         twin = next((other for other, text in cores.items() if rules.is_duplicate(core, text)), None)
         names.append(Name(idea_id=next(free_ids), slug=slug, created=today.isoformat(), duplicate_of=twin))

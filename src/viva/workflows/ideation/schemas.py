@@ -90,11 +90,11 @@ class Rewrite(Proposal, Answer):
     changes: list[Text] = Field(min_length=1)
     """What you changed and why, one short sentence each."""
     unresolved: list[Text]
-    """Objections that the rewrite does not meet. They are shown on top of the proposal."""
+    """Objections that the rewrite does not meet, 30 words each. They are read first, so they must stand alone."""
     mechanism_changed: bool
     """Whether the central mechanism now differs, so that prior art must be searched again."""
     kill_criterion_change: str
-    """Empty if the kill criterion is word for word the same. Otherwise why it changed, and if it is now weaker."""
+    """Empty if the kill criterion is word for word the same. Else, in 25 words, why and whether it is now weaker."""
 
     def speech(self) -> list[str]:
         return spoken_lines(*self.changes[:4])
@@ -140,7 +140,7 @@ class Judgement(Answer):
     works: list[PriorWork] = Field(max_length=3)
     """The closest ones, closest first. None if none overlaps."""
     summary: Text
-    """What is left of the idea's novelty among these works, in two sentences."""
+    """What these works leave of the idea, and what the search may have missed. 50 words at most."""
 
     def speech(self) -> list[str]:
         return spoken_lines(self.summary, *(f"{work.id}: “{work.quote}”" for work in self.works[:2]))
