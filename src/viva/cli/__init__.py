@@ -3,21 +3,41 @@
 import io
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from viva.cli import ideas, library, runs, workflows, workspace
 from viva.cli.output import log_to_stderr, show_error
 from viva.workspace.errors import BadInput, VivaError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True, rich_markup_mode=None)
-for commands in (library, workflows, runs, ideas, workspace):
-    app.add_typer(commands.app)
+# Each module with its commands, in the order of `--help`.
+_MODULES = {
+    "scout": ["scout"],
+    "inbox": ["inbox"],
+    "add": ["add"],
+    "search": ["search"],
+    "workflows": ["research", "digest", "ideate"],
+    "runs": ["approve", "next", "cancel", "runs"],
+    "ideas": ["idea"],
+    "export": ["export"],
+    "catalogue": ["catalogue"],
+    "workspace": ["serve", "init", "demo"],
+}
 
 
-@app.callback()
+def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the command that `arguments` call, if they call one: loading all takes longer than a search."""
+    called = list(arguments[2:3] if list(arguments[:1]) == ["-C"] else arguments[:1])
+    needed = [module for module, commands in _MODULES.items() if called and called[0] in commands]
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True, rich_markup_mode=None)
+    app.callback()(choose_workspace)
+    for module in needed or _MODULES:
+        app.add_typer(import_module(f"viva.cli.{module}").app)
+    return app
+
+
 def choose_workspace(
     context: typer.Context,
     folder: Annotated[
@@ -32,7 +52,7 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit code."""
     log_to_stderr()
     try:
-        return app(args=list(arguments), prog_name="viva", standalone_mode=False) or 0
+        return build_app(arguments)(args=list(arguments), prog_name="viva", standalone_mode=False) or 0
     except VivaError as raised:
         error = raised
     except typer.Abort:

@@ -17,6 +17,10 @@ def squash(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
+def names(paper: Paper) -> set[str]:
+    return {canonical(name) for name in (paper.id, paper.arxiv_id, paper.doi, *paper.aliases) if name}
+
+
 def arxiv_id(paper: Paper) -> ArxivId | None:
     """Dr. Heidi also writes other names into `arxiv_id`."""
     return parse_arxiv(paper.version or "") or parse_arxiv(paper.arxiv_id or paper.id)

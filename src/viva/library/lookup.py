@@ -1,8 +1,10 @@
 """Finding a paper of the library by any of its names."""
 
+from viva.library.holdings import Holdings
+from viva.library.identity import names
 from viva.workspace.errors import BadInput
 from viva.workspace.ids import canonical, parse_arxiv, parse_doi
-from viva.workspace.papers import Paper, StoredPaper, folder_name, read_paper, stored_papers
+from viva.workspace.papers import StoredPaper, folder_name, read_paper
 from viva.workspace.root import Workspace
 
 
@@ -14,13 +16,9 @@ def find_paper(workspace: Workspace, name: str) -> StoredPaper:
         stored = read_paper(path.parent)
         if wanted in names(stored.paper):
             return stored
-    for stored in stored_papers(workspace):
-        if wanted in names(stored.paper):
-            return stored
+    with Holdings(workspace).current() as holdings:
+        if found := holdings.under(wanted):
+            return found[0]
     addable = parse_arxiv(name) or parse_doi(name)
     hint = f"Add it with `viva add {addable}`." if addable else "Find its id with `viva search WORDS`."
     raise BadInput(f"The library has no paper `{name}`.", hint)
-
-
-def names(paper: Paper) -> set[str]:
-    return {canonical(name) for name in (paper.id, paper.arxiv_id, paper.doi, *paper.aliases) if name}

@@ -41,6 +41,8 @@ class Settings(Section):
         "arxiv",
     ]
     catalogue: Strings = []
+    catalogue_sets: Strings = []
+    embeddings: bool = True
 
     def model_for(self, agent: str) -> str:
         return self.models.get(agent, self.model)

@@ -1,4 +1,4 @@
-"""Getting papers, and finding them again."""
+"""Following arXiv."""
 
 from pathlib import Path
 from typing import Annotated
@@ -32,36 +32,3 @@ def scout(
     result = report.model_dump(mode="json", exclude_none=True)
     show(result, [*lines, f"New papers: {report.new_total}."], as_json)
     return int(report.failed)
-
-
-@app.command()
-def add(
-    context: typer.Context,
-    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="PDFs, folders, arXiv ids or URLs, DOIs.")],
-    as_json: Json = False,
-) -> int:
-    """Add papers to the library."""
-    from viva.library.add import add
-
-    report = add(workspace_of(context), inputs)
-    tally = f"Added: {len(report.added)}. Already there: {len(report.existing)}. Failed: {len(report.failed)}."
-    show(report, [*(f"Failed: {failure.reason}" for failure in report.failed), tally], as_json)
-    return int(bool(report.failed))
-
-
-@app.command()
-def search(
-    context: typer.Context,
-    queries: Annotated[list[str], typer.Argument(metavar="QUERY...", help="Several queries are fused.")],
-    k: Annotated[int, typer.Option("-k", min=1, help="How many results.")] = 10,
-    as_json: Json = False,
-) -> None:
-    """Search the library."""
-    from viva.library.search import search
-
-    hits = search(workspace_of(context), queries, k)
-    results = [
-        hit.paper.model_dump(include={"id", "title", "authors", "published"}) | {"score": hit.score} for hit in hits
-    ]
-    lines = [f"{hit.paper.id}  {hit.paper.title} ({hit.paper.byline})" for hit in hits]
-    show({"results": results}, lines or ["Nothing in the library matches."], as_json)

@@ -1,0 +1,5 @@
+"""The catalogue of bulk metadata."""
+
+import typer
+
+app = typer.Typer()

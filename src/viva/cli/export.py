@@ -1,0 +1,5 @@
+"""Writing files for other tools and people."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""What is new."""
+
+import typer
+
+app = typer.Typer()
