@@ -9,7 +9,11 @@ import pytest
 from support import lab
 from support.arxiv_server import ArxivServer
 from viva import cli
+from viva.library import embeddings
 from viva.workspace.root import Workspace
+
+# huggingface_hub reads this once, when it is imported, and that happens only inside a test.
+os.environ["HF_HUB_OFFLINE"] = "1"
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +22,21 @@ def no_outside_world(monkeypatch):
         if name.startswith(("ANTHROPIC_", "VIVA_")) and name not in ("VIVA_DATA", "VIVA_TEST_INSTALL"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("VIVA_OFFLINE", "1")
+
+
+@pytest.fixture(autouse=True)
+def model_only_on_request(request, monkeypatch, tmp_path):
+    """A test sees an empty model cache, and so runs on keywords, unless it asks for `embedding_model`."""
+    if "embedding_model" not in request.fixturenames:
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "no-models"))
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "no-models"))
+    embeddings._model.cache_clear()
+
+
+@pytest.fixture
+def embedding_model():
+    if not embeddings.cached_files():
+        pytest.skip(f"{embeddings.MODEL} is not downloaded")
 
 
 @pytest.fixture
