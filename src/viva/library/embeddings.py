@@ -52,6 +52,10 @@ def vectors(workspace: Workspace, texts: list[str]) -> Matrix | None:
     return np.array([known[text] for text in plain], np.float32).reshape(-1, _WIDTH)
 
 
+def available(workspace: Workspace) -> bool:
+    return workspace.settings.embeddings and _model() is not None
+
+
 def cached_files() -> list[str] | None:
     """The model's files, if Hugging Face's cache has them. It sends no request."""
     from huggingface_hub import try_to_load_from_cache
@@ -73,11 +77,10 @@ def download() -> list[str]:
 class _Model:
     def __init__(self, tokenizer: str, weights: str) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Padding, Tokenizer, Truncation
 
-        self._tokenizer = Tokenizer.from_file(tokenizer)
-        self._tokenizer.enable_truncation(_TOKENS)
-        self._tokenizer.enable_padding()
+        self._tokenizer = Tokenizer.from_file(tokenizer).compile()
+        self._padding, self._truncation = Padding(), Truncation(_TOKENS)
         options = onnxruntime.SessionOptions()
         # Threads that spin while they wait take the cores from those that work, on a busy machine.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -92,7 +95,7 @@ class _Model:
             yield dict(zip(batch, self._mean_of_tokens(batch), strict=True))
 
     def _mean_of_tokens(self, texts: list[str]) -> Matrix:
-        encodings = self._tokenizer.encode_batch(texts)
+        encodings = self._tokenizer.encode_batch(texts, padding=self._padding, truncation=self._truncation)
         ids = np.array([encoding.ids for encoding in encodings], np.int64)
         mask = np.array([encoding.attention_mask for encoding in encodings], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
