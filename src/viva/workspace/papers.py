@@ -30,6 +30,8 @@ class Paper(BaseModel):
     venue: str | None = None
     arxiv_id: str | None = None
     version: str | None = None  # the whole versioned id, as Dr. Heidi writes it
+    comment: str | None = None  # the authors' note on arXiv
+    withdrawn: bool | None = None
     doi: str | None = None
     aliases: Strings = []
     primary_category: str | None = None
