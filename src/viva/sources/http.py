@@ -1,11 +1,12 @@
 """The one way out to a scholarly service: paced, bounded, and honest about who is asking."""
 
+import json
 import logging
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
@@ -15,6 +16,7 @@ import httpx2
 from filelock import FileLock
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
+from viva.sources.cache import ReplyCache
 from viva.workspace.errors import VivaError
 from viva.workspace.root import Workspace
 from viva.workspace.settings import is_offline
@@ -22,6 +24,7 @@ from viva.workspace.settings import is_offline
 logger = logging.getLogger(__name__)
 
 Parsed = TypeVar("Parsed")
+Params = Mapping[str, str | int]
 
 USER_AGENT = "viva-research/0.1 (a personal research library)"
 ATTEMPTS = 4
@@ -30,27 +33,43 @@ REDIRECTS = 5
 # Seconds of silence (arXiv stalls for about 15 when busy), and seconds for a whole reply, however it trickles.
 SILENCE, DEADLINE = 30, 300
 # arXiv's CDN throttles with 406.
-_PASSING = {406, 408, 429, 500, 502, 503, 504}
+_BUSY = {406, 429, 503}
+_PASSING = _BUSY | {408, 500, 502, 504}
 
 
 class Unavailable(VivaError):
     """Viva could not look. That says nothing about whether the thing exists."""
 
 
+class Busy(Unavailable):
+    """The service throttles or can't be reached, so other requests to it would fail too."""
+
+
+class Refused(Unavailable):
+    """The service said no, with a status that asking again won't change."""
+
+    def __init__(self, service: str, status: int, reason: str) -> None:
+        super().__init__(f"{service} refused the request ({reason}).")
+        self.status = status
+
+
 class Transient(Exception):
     """A fault that may pass, so the request is worth making again."""
 
-    def __init__(self, cause: str, retry_after: float = 0) -> None:
+    def __init__(self, cause: str, retry_after: float = 0, busy: bool = False) -> None:
         super().__init__(cause)
         self.retry_after = retry_after
+        self.busy = busy
 
 
 @dataclass(frozen=True)
 class Service:
-    name: str
+    name: str  # services of one name share one pace
     accept: str
     interval: float  # the least seconds between two requests, by the service's terms
     size_limit: int = 20_000_000
+    lifetime: float = 0  # the seconds for which a good reply is used again
+    busy_notice: bytes | None = None  # how a reply starts that means "slow down", whatever its status
 
 
 @dataclass(frozen=True)
@@ -58,11 +77,26 @@ class Client:
     workspace: Workspace
     service: Service
     sleep: float | None = None
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
-    def get(
-        self, url: str, parse: Callable[[bytes], Parsed], params: Mapping[str, str | int] | None = None
-    ) -> Parsed | None:
+    def get(self, url: str, parse: Callable[[bytes], Parsed], params: Params | None = None) -> Parsed | None:
         """The parsed reply, or None if the service has no such thing. `parse` raises Transient to ask again."""
+        return self._ask(_with_query(url, params), None, parse)
+
+    def post(
+        self, url: str, body: object, parse: Callable[[bytes], Parsed], params: Params | None = None
+    ) -> Parsed | None:
+        """Like `get`, with a JSON body. Only for questions, since it may be sent twice or answered from the cache."""
+        return self._ask(_with_query(url, params), json.dumps(body), parse)
+
+    @property
+    def interval(self) -> float:
+        return max(self.sleep or 0, 0 if _mirror() else self.service.interval)
+
+    def _back_off(self, state: RetryCallState) -> float:
+        return max(min(self.interval * 2.0**state.attempt_number, LONGEST_WAIT), _fault(state).retry_after)
+
+    def _ask(self, url: str, sent: str | None, parse: Callable[[bytes], Parsed]) -> Parsed | None:
         name = self.service.name
         if is_offline():
             raise Unavailable(f"{name} was not asked, since VIVA_OFFLINE is set.", "Unset it to go online.")
@@ -74,27 +108,31 @@ class Client:
             reraise=True,
         )
         try:
-            return retrying(self._attempt, f"{url}?{urlencode(params)}" if params else url, parse)
+            return retrying(self._attempt, url, sent, parse)
         except Transient as fault:
             when = f"in {fault.retry_after / 60:.0f} minutes" if fault.retry_after > LONGEST_WAIT else "later"
-            raise Unavailable(f"{name} gave no usable answer: {fault}.", f"Try again {when}.") from fault
+            kind = Busy if fault.busy else Unavailable
+            raise kind(f"{name} gave no usable answer: {fault}.", f"Try again {when}.") from fault
 
-    @property
-    def interval(self) -> float:
-        return max(self.sleep or 0, 0 if _mirror() else self.service.interval)
-
-    def _back_off(self, state: RetryCallState) -> float:
-        return max(min(self.interval * 2.0**state.attempt_number, LONGEST_WAIT), _fault(state).retry_after)
-
-    def _attempt(self, url: str, parse: Callable[[bytes], Parsed]) -> Parsed | None:
+    def _attempt(self, url: str, sent: str | None, parse: Callable[[bytes], Parsed]) -> Parsed | None:
+        cache = ReplyCache(self.workspace, self.service.lifetime)
+        request = json.dumps([_mirror(), url, sent, self.service.accept, dict(self.headers)])
+        if (kept := cache.read(request)) is not None:
+            with suppress(Transient):
+                return parse(kept)
         try:
             with self._turn():
-                body = self._fetch(url)
+                body = self._fetch(url, sent)
         except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, ValueError) as error:
             raise Unavailable(f"{url} is not an address that Viva can fetch ({error}).") from error
         except httpx2.HTTPError as error:
-            raise Transient(str(error).rstrip(".") or type(error).__name__) from error
-        return None if body is None else parse(body)
+            unreachable = isinstance(error, httpx2.TimeoutException | httpx2.ConnectError)
+            raise Transient(str(error).rstrip(".") or type(error).__name__, busy=unreachable) from error
+        if body is None:
+            return None
+        parsed = parse(body)
+        cache.write(request, body)
+        return parsed
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -109,24 +147,35 @@ class Client:
             finally:
                 last.touch()
 
-    def _fetch(self, url: str) -> bytes | None:
-        headers = {"User-Agent": USER_AGENT, "Accept": self.service.accept}
+    def _fetch(self, url: str, sent: str | None) -> bytes | None:
+        headers, origin = {"User-Agent": USER_AGENT, "Accept": self.service.accept}, urlsplit(url)[:2]
         with httpx2.Client(headers=headers, timeout=SILENCE, trust_env=not _mirror()) as client:
             for _ in range(REDIRECTS + 1):
-                with client.stream("GET", _routed(url)) as response:
+                # The extra headers may hold a key, which is for this host alone.
+                extra = dict(self.headers) if urlsplit(url)[:2] == origin else {}
+                extra |= {"Content-Type": "application/json"} if sent else {}
+                with client.stream("POST" if sent else "GET", _routed(url), headers=extra, content=sent) as response:
                     if not response.has_redirect_location:
-                        return self._body(response)
+                        return self._answer(response)
                     url = urljoin(url, response.headers["location"])
+                    sent = None if response.status_code == 303 else sent
         raise Unavailable(f"{self.service.name} redirected more than {REDIRECTS} times.")
 
-    def _body(self, response: httpx2.Response) -> bytes | None:
-        status = f"HTTP {response.status_code} {response.reason_phrase}".strip()
-        if response.status_code in (404, 410):
+    def _answer(self, response: httpx2.Response) -> bytes | None:
+        code, wait = response.status_code, _retry_after(response.headers.get("retry-after", ""))
+        status = f"HTTP {code} {response.reason_phrase}".strip()
+        body = self._body(response) if code == 200 else next(response.iter_bytes(), b"")
+        if self.service.busy_notice and body[:100].strip().startswith(self.service.busy_notice):
+            raise Transient(f"{self.service.busy_notice.decode()} ({status})", wait, busy=True)
+        if code in (404, 410):
             return None
-        if response.status_code in _PASSING:
-            raise Transient(status, _retry_after(response.headers.get("retry-after", "")))
-        if response.status_code != 200:
-            raise Unavailable(f"{self.service.name} refused the request ({status}).")
+        if code in _PASSING:
+            raise Transient(status, wait, busy=code in _BUSY)
+        if code != 200:
+            raise Refused(self.service.name, code, status)
+        return body
+
+    def _body(self, response: httpx2.Response) -> bytes:
         body, limit, deadline = bytearray(), self.service.size_limit, time.monotonic() + DEADLINE
         for chunk in response.iter_bytes():
             body += chunk
@@ -135,6 +184,10 @@ class Client:
             if time.monotonic() > deadline:
                 raise Unavailable(f"{self.service.name} took more than {DEADLINE} seconds to answer.")
         return bytes(body)
+
+
+def _with_query(url: str, params: Params | None) -> str:
+    return f"{url}?{urlencode(params)}" if params else url
 
 
 def _mirror() -> str:
