@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from viva.library.ranking import fuse, relevance
-from viva.library.search import search, search_catalogue
+from viva.library.search import Scope, search
 from viva.workspace.papers import Paper, StoredPaper
 from viva.workspace.root import Workspace
 
@@ -17,7 +17,7 @@ def library(workspace):
 
 
 def found(workspace, *queries, k=5):
-    return [hit.paper.id for hit in search(workspace, list(queries), k)]
+    return [hit.paper.id for hit in search(workspace, list(queries), k, keyword=True)]
 
 
 def test_words_match_by_stem_and_without_accents(library):
@@ -50,7 +50,7 @@ def test_threads_can_search_at_once(library):
 def test_the_catalogue_is_searched_past_a_faulty_line(workspace, caplog):
     (workspace.root / "viva.yaml").write_text("catalogue: works.jsonl")
     (workspace.root / "works.jsonl").write_text('{"id":\n{"id": "w", "title": "T", "abstract": "Tea", "year": 2020}')
-    (hit,) = search_catalogue(Workspace.open(workspace.root), ["tea"], 3)
+    (hit,) = search(Workspace.open(workspace.root), ["tea"], 3, keyword=True, scope=Scope.CATALOGUE)
     assert (hit.paper.id, hit.paper.year) == ("w", 2020)
     assert "works.jsonl, line 1" in caplog.text
 

@@ -8,7 +8,7 @@ import tantivy
 
 from viva.sources.words import content_words
 
-_SMALLEST_HEAP = 15_000_000
+SMALLEST_HEAP = 15_000_000
 
 
 @cache
@@ -20,7 +20,12 @@ def analyzer() -> tantivy.TextAnalyzer:
 
 
 def stems(text: str) -> list[str]:
-    return analyzer().analyze(_normal(text))
+    return analyzer().analyze(normal(text))
+
+
+def query_terms(query: str) -> list[str]:
+    """A query is only words: nothing in it is syntax."""
+    return list(dict.fromkeys(stems(" ".join(content_words(query)))))
 
 
 class KeywordIndex:
@@ -35,17 +40,17 @@ class KeywordIndex:
         index = tantivy.Index(self._schema)
         index.register_tokenizer("stems", analyzer())
         # One thread keeps the documents in order, so that ties fall the same way every time.
-        with index.writer(_SMALLEST_HEAP * 4, num_threads=1) as writer:
+        with index.writer(SMALLEST_HEAP * 4, num_threads=1) as writer:
             for position, fields in enumerate(documents):
-                document = tantivy.Document(**{field: _normal(text) for field, text in fields.items()})
+                document = tantivy.Document(**{field: normal(text) for field, text in fields.items()})
                 document.add_unsigned("position", position)
                 writer.add_document(document)
         index.reload()
         self._searcher = index.searcher()
 
     def search(self, query: str, k: int) -> list[tuple[int, float]]:
-        """Positions and scores, best first. The query is only words: nothing in it is syntax."""
-        terms = dict.fromkeys(stems(" ".join(content_words(query))))
+        """Positions and scores, best first."""
+        terms = query_terms(query)
         limit = min(k, self._searcher.num_docs)
         if not terms or limit < 1:
             return []
@@ -59,6 +64,6 @@ class KeywordIndex:
         return tantivy.Query.boost_query(query, self._weights[field])
 
 
-def _normal(text: str) -> str:
+def normal(text: str) -> str:
     """Without ligatures, and without the lone surrogates that tantivy refuses."""
-    return unicodedata.normalize("NFKC", text).encode(errors="replace").decode()
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).encode(errors="replace").decode()

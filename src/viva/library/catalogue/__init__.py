@@ -1,0 +1,1 @@
+"""The catalogue: bulk metadata of papers that are searched and checked against, but not followed."""
