@@ -17,7 +17,7 @@ from viva.library.fulltext import fetch_pdf
 from viva.library.lookup import find_paper
 from viva.library.pdf.document import Document
 from viva.library.pdf.reader import read_pdf
-from viva.library.search import search
+from viva.library.search import Scope, search
 from viva.workflows.digestion.parts import MAX_PARTS, Part, split
 from viva.workflows.digestion.schemas import Connection, Inferred, Reading, Stated
 from viva.workflows.quoting import quote_fault
@@ -45,7 +45,8 @@ class Findings(BaseModel):
 
 def look_up(workspace: Workspace, paper_id: str) -> Subject:
     paper = find_paper(workspace, paper_id).paper
-    hits = search(workspace, [f"{paper.title} {paper.summary}"], _NEIGHBOURS + 1)
+    query = f"{paper.title} {paper.summary}"
+    hits = search(workspace, query, _NEIGHBOURS + 1, keyword=True, scope=Scope.LIBRARY, full_text=False)
     others = [hit.paper for hit in hits if hit.paper.id != paper.id][:_NEIGHBOURS]
     return Subject(
         paper=paper,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from viva.engine.run import Run
 from viva.library.ranking import fuse
-from viva.library.search import search, search_catalogue
+from viva.library.search import Scope, search
 from viva.sources import arxiv
 from viva.workflows.ideation import checks, contexts, rules
 from viva.workflows.ideation.case import Case, PriorArt, Search, SourceReport
@@ -29,9 +29,13 @@ class _Source(NamedTuple):
     find: Callable[[Workspace, str], list[Paper]]
 
 
+def _held(workspace: Workspace, query: str, k: int, scope: Scope) -> list[Paper]:
+    return [hit.paper for hit in search(workspace, query, k, keyword=True, scope=scope, full_text=False)]
+
+
 _SOURCES = {
-    "library": _Source(False, lambda at, query: [hit.paper for hit in search(at, [query], 2)]),
-    "catalogue": _Source(True, lambda at, query: [hit.paper for hit in search_catalogue(at, [query], _HITS_A_QUERY)]),
+    "library": _Source(False, lambda at, query: _held(at, query, 2, Scope.LIBRARY)),
+    "catalogue": _Source(True, lambda at, query: _held(at, query, _HITS_A_QUERY, Scope.CATALOGUE)),
     "arxiv": _Source(True, lambda at, query: arxiv.search(at, query, _HITS_A_QUERY)),
 }
 
@@ -55,7 +59,7 @@ def check(run: Run, case: Case, name: str) -> None:
 def search_everywhere(workspace: Workspace, queries: list[str]) -> Search:
     reports, rankings = [], []
     for name in workspace.settings.prior_art:
-        if name == "catalogue" and not workspace.settings.catalogue:
+        if name == "catalogue" and not (workspace.settings.catalogue or workspace.settings.catalogue_sets):
             continue
         source, found = _SOURCES[name], []
         report = SourceReport(name=name, is_wide=source.is_wide)
