@@ -19,10 +19,12 @@ logger = logging.getLogger(__name__)
 
 _SCHEMA = """
 PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS papers (folder PRIMARY KEY, name, stamp, id, fetched_at, is_digested, record, fault);
+CREATE TABLE IF NOT EXISTS papers (
+    folder PRIMARY KEY, name, stamp, id, fetched_at, is_digested, is_added, record, fault
+);
 CREATE TABLE IF NOT EXISTS keys (key, folder);
 CREATE INDEX IF NOT EXISTS by_name ON papers (name);
-CREATE INDEX IF NOT EXISTS listing ON papers (folder, stamp, id, fetched_at, is_digested, fault);
+CREATE INDEX IF NOT EXISTS listing ON papers (folder, stamp, id, fetched_at, is_digested, is_added, fault);
 CREATE INDEX IF NOT EXISTS by_key ON keys (key);
 CREATE INDEX IF NOT EXISTS by_folder ON keys (folder);
 """
@@ -34,6 +36,7 @@ class Holding(NamedTuple):
     id: str
     fetched_at: str
     is_digested: bool
+    is_added: bool  # by the user, and not by the scout
 
 
 class Holdings:
@@ -43,7 +46,7 @@ class Holdings:
 
     def __init__(self, workspace: Workspace) -> None:
         self._papers = workspace.papers
-        self._path = workspace.cache("library") / "holdings-1.sqlite"
+        self._path = workspace.cache("library") / "holdings-2.sqlite"
         self._reported: set[str] = set()
 
     @contextmanager
@@ -57,7 +60,7 @@ class Holdings:
                 raise VivaError(f"The library's cache failed ({error}), and was cleared.", "Try again.") from error
 
     def all(self) -> list[Holding]:
-        rows = self._db.execute("SELECT folder, stamp, id, fetched_at, is_digested FROM papers WHERE id NOT NULL")
+        rows = self._db.execute(f"SELECT {', '.join(Holding._fields)} FROM papers WHERE id NOT NULL")
         return sorted(map(Holding._make, rows))
 
     def at(self, folder: str) -> StoredPaper:
@@ -88,7 +91,8 @@ class Holdings:
             return
         paper, pdf = stored.paper, stored.pdf
         row = [folder, path.name, stamp, paper.id, paper.fetched_at or "", (path / "notes.md").exists()]
-        self._db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", [*row, paper.model_dump_json()])
+        row += [bool(paper.fetched_at) and not paper.matched_groups, paper.model_dump_json()]
+        self._db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)", row)
         keys = names(paper) | {title_key(paper)} | ({pdf_key(pdf.stat().st_size)} if pdf and pdf.is_file() else set())
         self._db.executemany("INSERT INTO keys VALUES (?, ?)", [(key.encode(), folder) for key in keys])
 
