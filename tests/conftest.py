@@ -2,11 +2,11 @@ import json
 import os
 import shutil
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-from support import lab
 from support.arxiv_server import ArxivServer
 from viva import cli
 from viva.library import embeddings
@@ -88,21 +88,27 @@ def viva(workspace, capsys):
     return run
 
 
+@pytest.fixture(scope="session")
+def _lab():
+    """It imports every workflow, which tests of the lower layers don't need."""
+    return import_module("support.lab")
+
+
 @pytest.fixture
-def library(workspace, tmp_path):
+def library(workspace, tmp_path, _lab):
     """The workspace, with three fictional papers."""
-    lab.add_papers(workspace, tmp_path)
+    _lab.add_papers(workspace, tmp_path)
     return workspace
 
 
 @pytest.fixture(scope="session")
-def _digested_once(tmp_path_factory):
-    return lab.digested_workspace(tmp_path_factory.mktemp("digested"))
+def _digested_once(tmp_path_factory, _lab):
+    return _lab.digested_workspace(tmp_path_factory.mktemp("digested"))
 
 
 @pytest.fixture
-def digested(workspace, _digested_once, arxiv):
+def digested(workspace, _digested_once, arxiv, _lab):
     """The workspace, with the three papers digested and one related work on a loopback arXiv."""
     shutil.copytree(_digested_once.papers, workspace.papers, dirs_exist_ok=True)
-    arxiv.add(lab.PRIOR_ID, lab.PRIOR_TITLE, lab.PRIOR_ABSTRACT)
+    arxiv.add(_lab.PRIOR_ID, _lab.PRIOR_TITLE, _lab.PRIOR_ABSTRACT)
     return workspace

@@ -11,7 +11,6 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from viva.workspace.files import sha256
-from viva.workspace.papers import Paper
 from viva.workspace.root import Workspace
 from viva.workspace.settings import is_offline
 
@@ -28,11 +27,6 @@ _TOKENS = 256
 _BATCH = 8
 _REPORT_EVERY = 200
 _PROBE_SECONDS = 3
-
-
-def passage(paper: Paper) -> str:
-    """The text that stands for a paper. One form everywhere lets search and the inbox share their vectors."""
-    return f"{paper.title}. {paper.summary}"
 
 
 def vectors(workspace: Workspace, texts: list[str]) -> Matrix | None:

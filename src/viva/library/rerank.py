@@ -12,10 +12,15 @@ def depth(k: int) -> int:
     return max(k, _LEAST_DEPTH)
 
 
+def passage(paper: Paper) -> str:
+    """The text that stands for a paper. One form everywhere lets search and the inbox share their vectors."""
+    return f"{paper.title}. {paper.summary}"
+
+
 def rerank(workspace: Workspace, query: str, candidates: list[tuple[Paper, float]]) -> list[tuple[Paper, float]]:
     """Papers with their BM25 scores, ordered by BM25 plus cosine. With no model, the scores stay as they are."""
     # A keyword search does not wait for numpy.
-    from viva.library.embeddings import passage, vectors
+    from viva.library.embeddings import vectors
 
     papers = [paper for paper, _ in candidates]
     scores = [score for _, score in candidates]
