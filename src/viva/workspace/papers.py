@@ -16,6 +16,18 @@ from viva.workspace.root import Workspace
 logger = logging.getLogger(__name__)
 
 
+class BibRecord(BaseModel):
+    """What citing a paper takes, beyond the rest of its record."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    keys: Strings = []  # the user's cite keys
+    type: str = "misc"  # one of BibTeX's entry types
+    fields: dict[str, str] = {}  # by their BibTeX names, such as `volume` and `pages`, as plain text
+    family_names: dict[str, str] = {}  # of the authors whose family name is not their last word
+    more_authors: bool = False
+
+
 class Paper(BaseModel):
     """`metadata.json`, and what a service says of a work. Keys that Viva doesn't know are kept."""
 
@@ -34,6 +46,7 @@ class Paper(BaseModel):
     withdrawn: bool | None = None
     doi: str | None = None
     aliases: Strings = []
+    bib: BibRecord | None = None
     primary_category: str | None = None
     categories: Strings = []
     abs_url: str | None = None
