@@ -88,6 +88,14 @@ class Outcome(BaseModel):
     summary: list[str] = []
     details: dict[str, Any] = {}
 
+    def __add__(self, other: "Outcome") -> "Outcome":
+        return Outcome(
+            outputs=self.outputs + other.outputs,
+            failures=self.failures + other.failures,
+            summary=self.summary + other.summary,
+            details=self.details | other.details,
+        )
+
 
 class BaseEvent(BaseModel):
     v: int = LOG_FORMAT

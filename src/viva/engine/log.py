@@ -26,7 +26,12 @@ class RunLog:
         self.folder = folder
         self.path = folder / LOG
         # A kill can tear the last line. It was never acted on, so it is left out here and cut off by the next append.
-        whole, _, _ = self.path.read_bytes().rpartition(b"\n")
+        try:
+            whole, _, _ = self.path.read_bytes().rpartition(b"\n")
+        except OSError as error:
+            raise VivaError(
+                f"{self.path} can't be read: {error.strerror}.", "Restore it, or remove the run."
+            ) from error
         self._size = len(whole) + 1
         lines = enumerate(whole.split(b"\n"), 1)
         self.events: list[Event] = [self._parse(number, line) for number, line in lines if line.strip()]
@@ -121,5 +126,5 @@ def list_runs(workspace: Workspace) -> RunListing:
             listing.logs.append(RunLog(path.parent))
         except VivaError as error:
             listing.damaged[path.parent.name] = str(error)
-    listing.logs.sort(key=lambda log: log.started.at, reverse=True)
+    listing.logs.sort(key=lambda log: log.started.at.timestamp(), reverse=True)
     return listing

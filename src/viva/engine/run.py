@@ -181,7 +181,11 @@ def _changed(options: Options, changes: dict[str, str], plan: Plan) -> Options:
     if unknown := changes.keys() - plan.values.keys():
         hint = f"Its values are: {', '.join(plan.values) or 'none'}."
         raise BadInput(f"The plan has no value `{min(unknown)}`.", hint)
+    return checked_options(type(options), **options.model_dump() | changes)
+
+
+def checked_options(options: type[Options], **values: Any) -> Options:
     try:
-        return options.model_validate(options.model_dump() | changes)
+        return options.model_validate(values)
     except ValidationError as error:
-        raise BadInput(f"The plan can't take that value: {describe(error)}.") from error
+        raise BadInput(f"A run can't take that value: {describe(error)}.") from error

@@ -1,7 +1,6 @@
 """The viewer's routes."""
 
 import mimetypes
-from pathlib import Path
 
 from pydantic import BaseModel
 from starlette.applications import Starlette
@@ -12,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from viva.engine.log import LOG, RunLog, run_folder
+from viva.engine.log import RunLog, list_runs, run_folder
 from viva.web.guard import guard
 from viva.web.records import DamagedRun, Run, RunList
 from viva.web.replay import replay
@@ -30,7 +29,7 @@ def create_app(workspace: Workspace) -> Starlette:
 
     def run(request: Request) -> Response:
         try:
-            return _json(replay(_read(run_folder(workspace, request.path_params["id"]))))
+            return _json(replay(RunLog(run_folder(workspace, request.path_params["id"]))))
         except VivaError as error:
             status = 404 if isinstance(error, BadInput) else 422
             return JSONResponse({"error": {"message": error.message, "hint": error.hint}}, status)
@@ -44,21 +43,9 @@ def create_app(workspace: Workspace) -> Starlette:
 
 
 def _run_list(workspace: Workspace) -> RunList:
-    listing = RunList(runs=[], damaged=[])
-    for path in sorted(workspace.runs.glob(f"*/{LOG}")):
-        try:
-            listing.runs.append(Run.of(_read(path.parent)))
-        except VivaError as error:
-            listing.damaged.append(DamagedRun(id=path.parent.name, error=str(error)))
-    listing.runs.sort(key=lambda run: run.started_at.timestamp(), reverse=True)
-    return listing
-
-
-def _read(folder: Path) -> RunLog:
-    try:
-        return RunLog(folder)
-    except OSError as error:
-        raise VivaError(f"{folder / LOG} can't be read: {error.strerror}.", "Restore it, or remove the run.") from error
+    listing = list_runs(workspace)
+    damaged = [DamagedRun(id=run_id, error=cause) for run_id, cause in sorted(listing.damaged.items())]
+    return RunList(runs=[Run.of(log) for log in listing.logs], damaged=damaged)
 
 
 def _json(record: BaseModel) -> Response:

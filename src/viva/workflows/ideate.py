@@ -18,11 +18,15 @@ from viva.workspace.root import Workspace
 
 def ideate(run: Run, options: IdeateOptions) -> Outcome:
     options = run.approval(options, plan, always=True)
-    briefs = run.step("briefs", choose_briefs, options.scope, options.count)
+    return develop_ideas(run, options.scope, options.count)
+
+
+def develop_ideas(run: Run, scope: str, count: int) -> Outcome:
+    briefs = run.step("briefs", choose_briefs, scope, count)
     drafts = run.each(partial(draft, run), briefs)
     cases = filing.file_drafts(run, [case for case in drafts if isinstance(case, Case)])
     run.each(partial(conclude, run), cases)
-    return summarise(cases, [failure for failure in drafts if isinstance(failure, str)], options.count)
+    return summarise(cases, [failure for failure in drafts if isinstance(failure, str)], count)
 
 
 def draft(run: Run, brief: Brief) -> Case | str:

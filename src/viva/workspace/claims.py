@@ -8,7 +8,8 @@ from pydantic import BaseModel
 
 from viva.workspace.errors import BadInput
 from viva.workspace.files import read_json
-from viva.workspace.papers import Paper, StoredPaper, stored_papers
+from viva.workspace.notes import GAPS, has_notes, read_notes
+from viva.workspace.papers import Paper, StoredPaper, read_paper
 from viva.workspace.root import Workspace
 
 logger = logging.getLogger(__name__)
@@ -67,14 +68,24 @@ def claim_ref(paper_id: str, claim_id: str) -> str:
 
 
 def read_digest(stored: StoredPaper) -> Digest | None:
-    path = stored.folder / CLAIMS
-    return read_json(path, Digest) if path.exists() else None
+    """Another tool's notes count as a digest, in which nothing was checked and so every claim is inferred."""
+    if (stored.folder / CLAIMS).exists():
+        return read_json(stored.folder / CLAIMS, Digest)
+    if not has_notes(stored.folder):
+        return None
+    points = enumerate(read_notes(stored.folder), 1)
+    claims = [Claim(id=f"c{at}", kind=Kind.INFERRED, topic=Topic(topic), text=text) for at, (topic, text) in points]
+    return Digest(paper=stored.paper.id, claims=claims)
+
+
+def is_digested(stored: StoredPaper) -> bool:
+    return (stored.folder / CLAIMS).exists() or has_notes(stored.folder)
 
 
 def digested_papers(workspace: Workspace) -> Iterator[DigestedPaper]:
-    for stored in stored_papers(workspace, having=CLAIMS):
+    for folder in sorted({path.parent for name in (CLAIMS, GAPS) for path in workspace.papers.glob(f"*/*/{name}")}):
         try:
-            digest = read_digest(stored)
+            digest = read_digest(stored := read_paper(folder))
         except BadInput as error:
             logger.warning("Skipped a digest. %s", error)
             continue

@@ -24,8 +24,10 @@ def bullets(lines: list[str], otherwise: str = "") -> str:
 def sections(body: str) -> dict[str, str]:
     """The text under each `##` heading, by its lower-case name. Of two with one name, the first counts."""
     parts = re.split(r"^##[ \t]+(.+?)[ \t]*$", body, flags=re.MULTILINE)
-    pairs = zip(parts[1::2], parts[2::2], strict=True)
-    return {heading.lower(): text.strip() for heading, text in reversed(list(pairs))}
+    found: dict[str, str] = {}
+    for name, text in zip(parts[1::2], parts[2::2], strict=True):
+        found.setdefault(name.lower(), text.strip())
+    return found
 
 
 def heading(body: str) -> str | None:

@@ -44,6 +44,10 @@ class Settings(Section):
     catalogue_sets: Strings = []
     embeddings: bool = True
 
+    @property
+    def has_catalogue(self) -> bool:
+        return bool(self.catalogue or self.catalogue_sets)
+
     def model_for(self, agent: str) -> str:
         return self.models.get(agent, self.model)
 

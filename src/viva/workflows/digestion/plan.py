@@ -12,7 +12,7 @@ from viva.library.lookup import find_paper
 from viva.library.pdf.reader import read_pdf
 from viva.workflows.digestion.parts import split
 from viva.workflows.wording import count
-from viva.workspace.claims import CLAIMS
+from viva.workspace.claims import is_digested
 from viva.workspace.errors import BadInput, VivaError
 from viva.workspace.papers import stored_papers
 from viva.workspace.root import Workspace
@@ -39,7 +39,7 @@ def choose_papers(workspace: Workspace, names: Sequence[str], undigested: bool) 
             is_addable = Path(name).suffix.lower() == ".pdf" or Path(name).exists() or name[:1].isdigit() or "/" in name
             skipped += [failed.reason if is_addable else str(unknown) for failed in report.failed]
     if undigested:
-        ids += [stored.paper.id for stored in stored_papers(workspace) if not (stored.folder / CLAIMS).exists()]
+        ids += [stored.paper.id for stored in stored_papers(workspace) if not is_digested(stored)]
     if not ids:
         nothing = "Every paper in the library has a digest." if undigested else "No paper was named."
         hint = "" if skipped else "Name a paper's id or a PDF, or pass --new for all papers without a digest."
@@ -49,22 +49,23 @@ def choose_papers(workspace: Workspace, names: Sequence[str], undigested: bool) 
 
 def plan(workspace: Workspace, options: DigestOptions) -> Plan:
     parts = [size for paper in options.papers for size in _part_sizes(workspace, paper)]
-    papers = len(options.papers)
-    reading = sum(estimate_tokens(size) + _READING_OVERHEAD for size in parts)
     return Plan(
-        title=f"Digest {count(papers, 'paper')}",
+        title=f"Digest {count(len(options.papers), 'paper')}",
         values={},
-        steps=[
-            PlanStep(agent="digester", what="reads each paper, a long one in parts", calls=len(parts), tokens=reading),
-            PlanStep(
-                agent="fact-checker",
-                what="reads each paper's claims beside their passages",
-                calls=papers,
-                tokens=papers * _FACT_CHECK,
-            ),
-        ],
+        steps=digest_steps(len(options.papers), parts),
         bounds=[f"Papers: {', '.join(options.papers)}", "A refused answer is asked for again twice at most."],
     )
+
+
+def digest_steps(papers: int, parts: list[int] | None = None) -> list[PlanStep]:
+    """`parts` are the sizes of the texts to read, where those are known."""
+    parts = [_TYPICAL_PAPER] * papers if parts is None else parts
+    reading = sum(estimate_tokens(size) + _READING_OVERHEAD for size in parts)
+    checking = "reads each paper's claims beside their passages"
+    return [
+        PlanStep(agent="digester", what="reads each paper, a long one in parts", calls=len(parts), tokens=reading),
+        PlanStep(agent="fact-checker", what=checking, calls=papers, tokens=papers * _FACT_CHECK),
+    ]
 
 
 def _part_sizes(workspace: Workspace, paper_id: str) -> list[int]:

@@ -6,6 +6,8 @@ from viva.workspace.claims import Claim, Kind, Topic
 from viva.workspace.markdown import bullets, inline
 from viva.workspace.papers import Paper
 
+PROVENANCE = "Model-written from the full text"
+
 
 def render_notes(paper: Paper, findings: Findings) -> str:
     def listed(topic: Topic, kind: Kind | None = None) -> str:
@@ -21,7 +23,7 @@ def render_notes(paper: Paper, findings: Findings) -> str:
 
 {inline(" · ".join(filter(None, [paper.byline, paper.id])))}
 
-> Model-written from the full text ({count(findings.pages, "page")}). A line with a page paraphrases a quote that code \
+> {PROVENANCE} ({count(findings.pages, "page")}). A line with a page paraphrases a quote that code \
 found there (see `claims.json`). *Inferred* lines are the model's view, not the authors'.{left_out}
 
 ## Problem

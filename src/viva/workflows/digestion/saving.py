@@ -7,9 +7,11 @@ from rapidfuzz import fuzz
 
 from viva.library.lookup import find_paper
 from viva.workflows.digestion.reading import Findings
-from viva.workflows.digestion.render import render_gaps, render_notes
+from viva.workflows.digestion.render import PROVENANCE, render_gaps, render_notes
 from viva.workspace.claims import CLAIMS, Claim, Digest, Topic, read_digest
 from viva.workspace.files import content_hash, sha256, write_json, write_unless_edited
+from viva.workspace.notes import GAPS, NOTES, set_aside
+from viva.workspace.papers import StoredPaper
 from viva.workspace.root import Workspace
 
 _SAME_QUOTE = 90  # of 100: one quote lies within the other
@@ -23,12 +25,12 @@ class Saved(BaseModel):
 
 def save(workspace: Workspace, paper_id: str, findings: Findings, run_id: str) -> Saved:
     stored = find_paper(workspace, paper_id)
-    before = read_digest(stored)
+    before = _earlier_digest(stored)
     earlier = [*before.claims, *before.retired] if before else []
     claims = _with_ids(sorted(findings.claims, key=lambda claim: list(Topic).index(claim.topic)), earlier)
     numbered = findings.model_copy(update={"claims": claims})
-    texts = {"notes.md": render_notes(stored.paper, numbered), "gaps.md": render_gaps(stored.paper, claims)}
-    if not before:
+    texts = {NOTES: render_notes(stored.paper, numbered), GAPS: render_gaps(stored.paper, claims)}
+    if before and not (stored.folder / CLAIMS).exists():
         _set_aside_foreign_digest(stored.folder, texts)
     as_written = before.written if before else {}
     paths = {
@@ -49,17 +51,18 @@ def save(workspace: Workspace, paper_id: str, findings: Findings, run_id: str) -
     return Saved(files=[workspace.relative(path) for path in (*paths.values(), stored.folder / CLAIMS)], notes=notes)
 
 
+def _earlier_digest(stored: StoredPaper) -> Digest | None:
+    """Notes without claims may be this very step's, if a kill came before it wrote the claims."""
+    notes = stored.folder / NOTES
+    is_unfinished = not (stored.folder / CLAIMS).exists() and notes.exists() and not set_aside(notes).exists()
+    return None if is_unfinished and PROVENANCE.encode() in notes.read_bytes() else read_digest(stored)
+
+
 def _set_aside_foreign_digest(folder: Path, texts: dict[str, str]) -> None:
-    """Notes and gaps without claims are Dr. Heidi's digest, which this one replaces. Notes alone are the user's."""
-    if all((folder / name).exists() or _earlier(folder / name).exists() for name in texts):
-        for name, text in texts.items():
-            path = folder / name
-            if path.exists() and content_hash(path) != sha256(text) and not _earlier(path).exists():
-                path.rename(_earlier(path))
-
-
-def _earlier(path: Path) -> Path:
-    return path.with_suffix(".earlier.md")
+    for name, text in texts.items():
+        path = folder / name
+        if path.exists() and content_hash(path) != sha256(text) and not set_aside(path).exists():
+            path.rename(set_aside(path))
 
 
 def _with_ids(claims: list[Claim], earlier: list[Claim]) -> list[Claim]:

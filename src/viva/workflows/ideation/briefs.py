@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from viva.library.ranking import relevance
 from viva.workflows.ideation.plan import enough_digests, gist
+from viva.workflows.ideation.rules import MIN_PAPERS
 from viva.workspace.claims import Claim, DigestedPaper, Kind
 from viva.workspace.ideas import StoredIdea, stored_ideas
 from viva.workspace.papers import Paper
@@ -15,6 +16,7 @@ from viva.workspace.seeds import Seed, read_seeds
 
 _GAPS_OFFERED = 4  # a choice, since many a stated limitation is too dull to build on
 _PAPERS_SHOWN = 7
+_DIGEST_CHARS = 28_000
 _EARLIER_SHOWN = 12
 _SEEDS_SHOWN = 3
 
@@ -115,7 +117,10 @@ def _papers_for(about: str, hand: list[_Gap], papers: list[DigestedPaper], seeds
         return 10 * (paper.id in required) + is_anchor + fit + 0.2 * recency[paper.id]
 
     ranked = sorted(zip(papers, _fit(about, [gist(paper) for paper in papers]), strict=True), key=merit, reverse=True)
-    return [paper for paper, _ in ranked[:_PAPERS_SHOWN]]
+    shown = [paper for paper, _ in ranked[:_PAPERS_SHOWN]]
+    while len(shown) > max(MIN_PAPERS, len(required)) and sum(len(gist(paper)) for paper in shown) > _DIGEST_CHARS:
+        shown.pop()
+    return shown
 
 
 def _earlier_titles(about: str, earlier: list[StoredIdea]) -> list[str]:

@@ -1,5 +1,7 @@
 """What each agent is shown: no more than its job needs, and for a judge always the source's own words."""
 
+from collections.abc import Sequence
+
 from viva.engine.prompts import section, untrusted
 from viva.workflows.ideation.case import Case, Search, Sources, cited_refs, prose_of
 from viva.workflows.ideation.schemas import Proposal
@@ -8,6 +10,8 @@ from viva.workspace.papers import Paper
 from viva.workspace.seeds import Seed
 
 _SEED_CHARS = 3_000
+_ABSTRACT_CHARS = 2_000
+_UNCHECKED = "It has no passage, and was never checked against the paper."
 _PASSAGES_SHOWN = 24  # past that, a claim is shown with its quote alone
 
 _CITING = section(
@@ -30,7 +34,7 @@ def for_draft(sources: Sources) -> str:
         + section("What else the researcher is thinking about", *map(_seed, brief.interests))
         + section("Earlier ideas, not to be repeated", earlier and untrusted("Titles", earlier))
         + section("The gaps offered", untrusted("Each with the passage that it rests on", gaps))
-        + section("The papers", untrusted("Fact-checked digests", "\n\n".join(map(_digest, brief.papers))))
+        + section("The papers", untrusted("Model-written digests", "\n\n".join(map(_digest, brief.papers))))
         + _CITING
     )
 
@@ -59,7 +63,7 @@ def for_rewrite(case: Case) -> str:
     return (
         _proposal(case.proposal)
         + _evidence(case)
-        + section("Other claims of the cited papers", untrusted("Fact-checked digests", "\n\n".join(digests)))
+        + section("Other claims of the cited papers", untrusted("Model-written digests", "\n\n".join(digests)))
         + _prior_art(case)
         + section("Your review", untrusted("Model-written", review))
         + _CITING
@@ -95,8 +99,8 @@ def _proposal(proposal: Proposal, only: tuple[str, ...] = ()) -> str:
 
 def _evidence(case: Case) -> str:
     refs = cited_refs(case.proposal)
-    papers = dict.fromkeys(ref.rpartition("#")[0] for ref in refs)
-    titles = "\n".join(f"[{name}] {case.sources.papers[name].title}" for name in papers)
+    cited = {ref.rpartition("#")[0] for ref in refs}
+    titles = "\n".join(_title(paper) for paper in case.sources.brief.papers if paper.paper.id in cited)
     claims = [_claim_with_source(case.sources, ref, at < _PASSAGES_SHOWN) for at, ref in enumerate(refs)]
     label = "Each claim is a model's wording. The passage is the paper's, with the quote between ⟦ and ⟧."
     return section("The cited claims", untrusted(label, "\n\n".join([titles, *claims])))
@@ -114,17 +118,21 @@ def _prior_art(case: Case) -> str:
 
 def _claim_with_source(sources: Sources, ref: str, in_full: bool = True) -> str:
     claim = sources.claims[ref]
-    passage = sources.passages[ref] if in_full else claim.quote
-    source = (
-        f"Passage, page {claim.page}: {passage}" if passage else "No passage: this was never checked against the paper."
-    )
-    return f"[{ref}] ({claim.kind} {claim.topic}) {claim.text}\n{source}"
+    passage = f"Passage, page {claim.page}: {sources.passages[ref] if in_full else claim.quote}"
+    return f"[{ref}] ({claim.kind} {claim.topic}) {claim.text}\n{passage if claim.quote else _UNCHECKED}"
 
 
-def _digest(paper: DigestedPaper, without: list[str] | None = None) -> str:
-    claims = [c for c in paper.claims if c.topic is not Topic.CONNECTION and paper.ref(c) not in (without or [])]
-    lines = [f"{claim.id} ({claim.kind} {claim.topic}) {claim.text}" for claim in claims]
-    return "\n".join([f"[{paper.paper.id}] {paper.paper.title} ({paper.paper.byline})", *lines])
+def _digest(paper: DigestedPaper, without: Sequence[str] = ()) -> str:
+    claims = [c for c in paper.claims if c.topic is not Topic.CONNECTION and paper.ref(c) not in without]
+    return "\n".join([_title(paper), *(f"{claim.id} ({claim.kind} {claim.topic}) {claim.text}" for claim in claims)])
+
+
+def _title(paper: DigestedPaper) -> str:
+    title = f"[{paper.paper.id}] {paper.paper.title} ({paper.paper.byline})"
+    if any(claim.quote for claim in paper.claims):
+        return title
+    warning = "Its claims were never checked against the paper, so only its abstract's numbers may be credited to it."
+    return f"{title}\n{warning} Abstract: {paper.paper.summary[:_ABSTRACT_CHARS]}"
 
 
 def _work(work: Paper) -> str:

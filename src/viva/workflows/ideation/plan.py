@@ -1,14 +1,16 @@
 """What ideation is asked for, and what that will take."""
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from viva.engine.events import Plan, PlanStep
+from viva.engine.run import checked_options
 from viva.library.ranking import relevance
 from viva.workflows.ideation.rules import MIN_PAPERS
 from viva.workflows.wording import count
 from viva.workspace.claims import DigestedPaper, digested_papers
-from viva.workspace.errors import BadInput, VivaError, describe
+from viva.workspace.errors import VivaError
 from viva.workspace.root import Workspace
+from viva.workspace.settings import Settings
 
 # Agent, job, calls and tokens for one idea that is rewritten and searched twice.
 _STEPS = [
@@ -26,10 +28,7 @@ class IdeateOptions(BaseModel):
 
 def choose_options(workspace: Workspace, scope: str, count: int) -> IdeateOptions:
     enough_digests(workspace)
-    try:
-        return IdeateOptions(scope=scope, count=count)
-    except ValidationError as error:
-        raise BadInput(f"Ideation can't take that: {describe(error)}.", "A long idea belongs in seeds/.") from error
+    return checked_options(IdeateOptions, scope=scope, count=count)
 
 
 def enough_digests(workspace: Workspace) -> list[DigestedPaper]:
@@ -37,31 +36,36 @@ def enough_digests(workspace: Workspace) -> list[DigestedPaper]:
     if len(papers) < MIN_PAPERS:
         raise VivaError(
             f"An idea must rest on {MIN_PAPERS} digested papers, and this workspace has {len(papers)}.",
-            "Get papers with `viva add` or `viva scout`, then run `viva digest --new`.",
+            "Run `viva research TOPIC`, or get papers with `viva add` and then run `viva digest --new`.",
         )
     return papers
 
 
 def plan(workspace: Workspace, options: IdeateOptions) -> Plan:
-    papers, settings = enough_digests(workspace), workspace.settings
-    sources = [name for name in settings.prior_art if name != "catalogue" or settings.catalogue]
-    bounds = [
-        f"At most {count(options.count, 'idea')}, from {count(len(papers), 'digested paper')}.",
+    papers = enough_digests(workspace)
+    bounds = [f"At most {count(options.count, 'idea')}, from {count(len(papers), 'digested paper')}."]
+    bounds += ideation_bounds(workspace.settings)
+    if options.scope and not any(relevance(options.scope, [gist(paper) for paper in papers])):
+        bounds.append("Warning: no digest shares a word with this scope. `viva research` finds papers on it first.")
+    return Plan(
+        title=f"Draft and examine {count(options.count, 'idea')}" + (f" on {options.scope}" if options.scope else ""),
+        values=options.model_dump(),
+        steps=ideation_steps(options.count),
+        bounds=bounds,
+    )
+
+
+def ideation_steps(ideas: int) -> list[PlanStep]:
+    return [PlanStep(agent=who, what=what, calls=n * ideas, tokens=tokens * ideas) for who, what, n, tokens in _STEPS]
+
+
+def ideation_bounds(settings: Settings) -> list[str]:
+    sources = [name for name in settings.prior_art if name != "catalogue" or settings.has_catalogue]
+    return [
         f"Prior art is searched in: {', '.join(sources)}. Only short queries go to a service.",
         "One rewrite an idea at most. A refused answer is asked for again twice at most.",
         f"Accepted with every score {settings.accept_score} or more, and a sum of {settings.accept_sum} or more.",
     ]
-    if options.scope and not any(relevance(options.scope, [gist(paper) for paper in papers])):
-        bounds.append("Warning: no digest shares a word with this scope. Consider digesting papers on it first.")
-    return Plan(
-        title=f"Draft and examine {count(options.count, 'idea')}" + (f" on {options.scope}" if options.scope else ""),
-        values=options.model_dump(),
-        steps=[
-            PlanStep(agent=agent, what=what, calls=calls * options.count, tokens=tokens * options.count)
-            for agent, what, calls, tokens in _STEPS
-        ],
-        bounds=bounds,
-    )
 
 
 def gist(paper: DigestedPaper) -> str:

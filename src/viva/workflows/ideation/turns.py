@@ -64,7 +64,9 @@ def read_passages(workspace: Workspace, papers: list[DigestedPaper]) -> dict[str
     for digested in papers:
         source = _full_text(workspace, digested.paper.id)
         for claim in digested.claims:
-            passages[digested.ref(claim)] = passage_of(source, claim, _AROUND) if claim.quote else ""
+            # Of a paper that another tool digested, the abstract is all that is known to be the authors'.
+            passage = passage_of(source, claim, _AROUND) if claim.quote else digested.paper.summary
+            passages[digested.ref(claim)] = passage
     return passages
 
 
