@@ -71,17 +71,16 @@ def test_filters_apply_and_a_second_run_adds_nothing(workspace, stocked):
     assert scout(workspace).new_total == 0
 
 
-def test_the_cap_takes_the_newest_and_says_what_it_left(workspace, stocked):
-    write(workspace, "groups: [{name: g, keywords: tea}]")
-    report = scout(workspace, max_per_group=1)
-    assert ([entry.id for entry in report.new], report.per_group["g"].unfetched) == (["2501.00003"], 2)
+def test_an_archive_stands_for_all_its_subjects(workspace, stocked):
+    write(workspace, "groups: [{name: g, categories: cs}]")
+    assert scout(workspace).new_total == len(TITLES)
 
 
 def test_a_bad_file_or_group_or_reply_costs_only_itself(workspace, stocked):
     write(workspace, "groups: [", "bad.yml")
     write(workspace, "groups: [{name: a, keyword: x}, {name: b, keywords: NOT x}, {name: c, keywords: tea}]")
     write(workspace, "groups: [{name: c, keywords: RL}]", "r.yaml")
-    stocked.fail(403)
+    stocked.fail(400)
     report = scout(workspace)
     assert [name for name, group in report.per_group.items() if group.error] == ["bad.yml", "a", "b", "c"]
     assert report.per_group["c (2)"].new == 1

@@ -2,7 +2,7 @@ import pytest
 
 from support.arxiv_server import error_feed, feed
 from viva.sources import crossref
-from viva.sources.arxiv import look_up, pages, read_feed, search
+from viva.sources.arxiv import look_up, newest_first, read_feed, search
 from viva.sources.http import Transient, Unavailable
 from viva.workspace.ids import ArxivId
 
@@ -31,11 +31,12 @@ def test_a_search_needs_every_content_word_and_takes_no_syntax(workspace, arxiv)
     assert search(workspace, "of the", 5) == []
 
 
-def test_paging_outlasts_an_empty_page(workspace, arxiv):
-    for number in range(130):
-        arxiv.add(f"2501.{number:05}", "Tea")
+def test_paging_outlasts_an_empty_page_and_a_minute_that_fills_a_page(workspace, arxiv):
+    for number in range(560):
+        arxiv.add(f"2501.{number:05}", "Tea", published="2025-01-15" if number > 30 else f"2025-01-{number % 9 + 1:02}")
     arxiv.fail(200, feed([], 0), after=1)
-    assert len({paper.id for page in pages(workspace, "ti:tea", 500, "submittedDate") for paper in page.papers}) == 130
+    assert len({paper.id for page in newest_first(workspace, "ti:tea", "2025-01-01") for paper in page.papers}) == 560
+    assert {request.params["start"] for request in arxiv.requests} == {"0"}
 
 
 def test_recorded_arxiv_replies_are_read_whole(shared_data):

@@ -11,14 +11,19 @@ import lzma
 import re
 import threading
 from collections import deque
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
-from xml.sax.saxutils import escape
 
 import tantivy
 from tantivy import Occur, Query
+
+if __package__:
+    from support.arxiv_listings import daily_feed, element, list_records
+else:
+    from arxiv_listings import daily_feed, element, list_records
 
 ID = re.compile(r"(\d{4}\.\d{4,5}|[a-z-]+/\d{7})(?:v(\d+))?")
 TOKEN = re.compile(r'[()]|\w+:(?=\()|\w+:\[[^\]]*\]|(?:\w+:)?"[^"]*"|[^\s()"]+|"')
@@ -42,6 +47,8 @@ class Record:
     version: int
     doi: str | None
     comment: str
+    announced: str  # the day from which it shows
+    updated: str
 
 
 @dataclass
@@ -49,6 +56,7 @@ class Request:
     path: str  # /<host>/<path>
     params: dict
     headers: dict
+    body: bytes = b""
 
 
 class Corpus:
@@ -135,17 +143,12 @@ def join(occur, queries):
     return Query.boolean_query([(occur, query) for query in queries])
 
 
-def element(name, text):
-    printable = re.sub(r"[\x00-\x1f]", " ", text or "")
-    return f"<{name}>{escape(printable)}</{name}>" if text else ""
-
-
 def entry(record, version=None):
     return "".join(
         [
             f"<entry><id>http://arxiv.org/abs/{record.id}v{version or record.version}</id>",
             element("title", record.title) + element("summary", record.abstract),
-            element("published", record.published) + element("updated", record.published),
+            element("published", record.published) + element("updated", record.updated),
             element("arxiv:doi", record.doi) + element("arxiv:comment", record.comment),
             *(f"<author>{element('name', name)}</author>" for name in record.authors),
             *(f'<category term="{name}"/>' for name in record.categories),
@@ -171,14 +174,19 @@ def error_feed(reason):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
-        request = Request(unquote(url.path), dict(parse_qsl(url.query)), dict(self.headers))
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        request = Request(unquote(url.path), dict(parse_qsl(url.query)), dict(self.headers), sent)
         status, body, headers = self.server.arxiv.answer(request)
         body = body.encode() if isinstance(body, str) else body
         self.send_response(status)
         for name, value in {"Content-Length": len(body), **headers}.items():
             self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(body)
+        with suppress(ConnectionError):  # the client may have been killed
+            self.end_headers()
+            self.wfile.write(body)
+
+    def do_POST(self):
+        self.do_GET()
 
     def log_message(self, *_):
         pass
@@ -187,6 +195,9 @@ class Handler(BaseHTTPRequestHandler):
 class ArxivServer:
     def __init__(self, port=0):
         self.requests = []
+        self.oai_page_size = 2500
+        self.interfere = lambda request, answer: answer()  # stands between every request and its proper reply
+        self._today = None
         self._records, self._files, self._script = {}, {}, deque()
         self._corpus, self._lock = None, threading.RLock()
         self._http = ThreadingHTTPServer(("127.0.0.1", port), Handler)
@@ -213,11 +224,34 @@ class ArxivServer:
         version=1,
         doi=None,
         comment="",
+        announced=None,
     ):
         time = published + "0000-01-01T12:00:00Z"[len(published) :]
         fields = (id, title, abstract, list(authors), list(categories), time, pdf, version, doi, comment)
         with self._lock:
-            self._records[id], self._corpus = Record(*fields), None
+            self._records[id], self._corpus = Record(*fields, announced or time[:10], time), None
+
+    def revise(self, id, day, comment=""):
+        """Announce a paper's next version. A withdrawal is a version whose comment says so."""
+        with self._lock:
+            old = self._records[id]
+            self._records[id] = replace(old, version=old.version + 1, updated=f"{day}T12:00:00Z", comment=comment)
+            self._corpus = None
+
+    def set_day(self, day):
+        """Hide the papers that are announced after this day."""
+        with self._lock:
+            self._today, self._corpus = day, None
+
+    def break_down(self, host, status=429, body="Rate exceeded."):
+        """Fail every request to one host, until `interfere` is set again."""
+        self.interfere = lambda request, answer: (status, body, {}) if host in request.path else answer()
+
+    def asked(self, host):
+        return [request for request in self.requests if host in request.path]
+
+    def visible(self):
+        return [record for record in self._records.values() if not self._today or record.announced <= self._today]
 
     def serve(self, path, body, status=200, headers=None):
         """Always give this reply at `/<host>/<path>`, which lets the server stand in for other hosts too."""
@@ -229,7 +263,7 @@ class ArxivServer:
 
     def corpus(self):
         with self._lock:
-            self._corpus = self._corpus or Corpus(self._records.values())
+            self._corpus = self._corpus or Corpus(self.visible())
             return self._corpus
 
     def answer(self, request):
@@ -238,6 +272,14 @@ class ArxivServer:
             scripted = self._script.popleft() if self._script else None
         if reply := scripted or self._files.get(request.path):
             return reply
+        return self.interfere(request, lambda: self._proper(request))
+
+    def _proper(self, request):
+        if request.path == "/oaipmh.arxiv.org/oai":
+            return 200, list_records(self.visible(), request.params, self.oai_page_size), {"Content-Type": "text/xml"}
+        if request.path.startswith("/rss.arxiv.org/atom/"):
+            categories = request.path.rpartition("/")[2].split("+")
+            return 200, daily_feed(self.visible(), categories, self._today), {"Content-Type": "application/atom+xml"}
         if request.path == "/export.arxiv.org/api/query":
             try:
                 status, body = self._query(request.params)

@@ -34,6 +34,7 @@ _GRAMMAR = r"""
     %ignore /\s+/
 """
 _FIELDS = ("ti", "abs", "au", "cat", "all")
+_DIVIDED = ("astro-ph", "cond-mat", "cs", "econ", "eess", "math", "nlin", "physics", "q-bio", "q-fin", "stat")
 _HINT = "Join terms with AND, OR or NOT, close each quote and parenthesis, and quote text that holds any of these."
 
 
@@ -80,20 +81,29 @@ def parse_keyword(text: str) -> Keyword:
     return Keyword(_build(text, tree, ""), mixes)
 
 
-def matches(query: Query, paper: Paper) -> bool:
+def matches(query: Query, paper: Paper, anywhere: bool = False) -> bool:
+    """With `anywhere`, a bare term may also stand in the authors, the comment or the journal's name."""
     match query:
         case Not(part):
-            return not matches(part, paper)
+            return not matches(part, paper, anywhere)
         case And(parts):
-            return all(matches(part, paper) for part in parts)
+            return all(matches(part, paper, anywhere) for part in parts)
         case Or(parts):
-            return any(matches(part, paper) for part in parts)
+            return any(matches(part, paper, anywhere) for part in parts)
         case Term("cat", pattern):
             return any(fnmatchcase(category.lower(), pattern.lower()) for category in paper.categories)
         case Term("au", name):
             return any(_name_parts(name) <= _name_parts(author) for author in paper.authors)
-    texts = {"ti": [paper.title], "abs": [paper.summary]}.get(query.field, [paper.title, paper.summary])
+    others = [*paper.authors, paper.comment or "", paper.venue or ""] if anywhere else []
+    texts = {"ti": [paper.title], "abs": [paper.summary]}.get(query.field, [paper.title, paper.summary, *others])
     return any(holds(text, query.text) for text in texts)
+
+
+def category_query(category: str) -> Query:
+    """To arXiv, `cs` alone is a category with no papers. People mean all of its subjects."""
+    if category.lower() in _DIVIDED:
+        return Or((Term("cat", category), Term("cat", f"{category}.*")))
+    return Term("cat", category)
 
 
 def holds(text: str, wanted: str) -> bool:
@@ -133,7 +143,7 @@ def _build(text: str, tree: Tree[Token], field: str) -> Query:
     return parts[0] if len(parts) == 1 else (And if tree.data == "all" else Or)(parts)
 
 
-def _term(text: str, tokens: list[Token], field: str) -> Term:
+def _term(text: str, tokens: list[Token], field: str) -> Query:
     written, start = " ".join(tokens).strip('"“”„'), tokens[0].start_pos or 0
     if not words(written):
         raise _fault(text, start, "this has no word to look for")
@@ -141,7 +151,7 @@ def _term(text: str, tokens: list[Token], field: str) -> Term:
         raise _fault(text, start, "this is not an arXiv category such as cs.LG")
     if field != "cat" and re.search(r"\w{3}\*", written):
         raise _fault(text, start, "there are no wildcards, but a word matches its other endings anyway")
-    return Term("" if field == "all" else field, written)
+    return category_query(written) if field == "cat" else Term("" if field == "all" else field, written)
 
 
 def _fault(text: str, place: int, cause: str) -> BadInput:

@@ -1,60 +1,62 @@
-"""The scout: fetch each group's newest papers from arXiv, and store those that the library lacks."""
+"""The scout: list each group's matches on arXiv since its cursor, and store those that the library lacks."""
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, computed_field
 
-from viva.library.keywords import And, Or, Query, Term, holds, matches, only_excludes, parse_keyword, to_arxiv
+from viva.library import window
+from viva.library.listing import Lister, Listing, is_before
+from viva.library.revisions import Revision, due, record_revisions
 from viva.library.shelf import Entry, Shelf
+from viva.library.watches import Watch, read_watches, watch_of
 from viva.sources import arxiv
-from viva.workspace.errors import BadInput, VivaError
-from viva.workspace.papers import Paper
-from viva.workspace.queries import BrokenGroup, Filters, Group, query_files, read_queries
+from viva.sources.http import Unavailable
+from viva.workspace.cursors import Cursor, read_cursors, write_cursors
+from viva.workspace.errors import BadInput
+from viva.workspace.papers import Paper, StoredPaper, stored_papers
+from viva.workspace.queries import BrokenGroup, Filters, Group
 from viva.workspace.root import Workspace
 
 logger = logging.getLogger(__name__)
 
 
 class GroupReport(BaseModel):
-    fetched: int = 0
+    fetched: int = 0  # without those that an earlier run settled, and without the backlog
     kept: int = 0
     new: int = 0
-    unfetched: int = 0  # older matches that the cap, or a fault, left on arXiv
+    backlog: int = 0  # new matches that the cap left for the next run
+    via: str | None = None  # what stood in for the query API
     error: str | None = None
+
+    def fail(self, reason: str) -> None:
+        self.error = f"{self.error or ''} {reason}".strip()
 
 
 class ScoutReport(BaseModel):
     per_group: dict[str, GroupReport] = {}  # a file that can't be read stands here under its own name
     new: list[Entry] = []
+    revised: list[Revision] = []
+    withdrawn: list[Revision] = []
+    versions_error: str | None = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def new_total(self) -> int:
         return len(self.new)
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def backlog(self) -> int:
+        return sum(group.backlog for group in self.per_group.values())
+
     @property
     def failed(self) -> bool:
-        return any(group.error for group in self.per_group.values())
-
-
-@dataclass(frozen=True)
-class Watch:
-    """What one group follows."""
-
-    name: str
-    query: Query
-    filters: Filters
-    arxiv_query: str
-
-    def keeps(self, paper: Paper) -> bool:
-        too_old = paper.year is not None and paper.year < (self.filters.min_year or 0)
-        if too_old or any(holds(paper.title, dropped) for dropped in self.filters.drop_title_contains):
-            return False
-        return not self.filters.require_abstract_match or matches(self.query, paper)
+        return bool(self.versions_error) or any(group.error for group in self.per_group.values())
 
 
 def scout(
@@ -67,94 +69,149 @@ def scout(
     """Run the groups of one query file, or of all. A faulty group or file costs only itself."""
     if max_per_group < 1:
         raise BadInput(f"--max-per-group is {max_per_group}, and must be 1 or more.")
-    shelf, report = Shelf(workspace), ScoutReport()
-    for watch in _chosen(_watches(workspace, query_file), group):
-        tally = report.per_group[_unused(watch.name, report)] = GroupReport()
-        if isinstance(watch, BrokenGroup):
-            tally.error = watch.reason
-            continue
-        logger.info("Scouting %s.", watch.name)
-        try:
-            for page in arxiv.pages(workspace, watch.arxiv_query, max_per_group, "submittedDate", sleep):
-                _take(shelf, watch, page, tally, report.new)
-        except VivaError as error:
-            tally.error = str(error)
-        if tally.unfetched and not tally.error:
-            logger.warning("%s: %d older matches were not fetched. Raise --max-per-group.", watch.name, tally.unfetched)
-    return report
+    watches = read_watches(workspace, query_file, group)
+    with _alone(workspace):
+        run = _Run(workspace, max_per_group, sleep)
+        for watch in watches:
+            tally = GroupReport(error=watch.reason) if isinstance(watch, BrokenGroup) else run.follow(watch)
+            run.report.per_group[_unused(watch.name, run.report)] = tally
+        run.check_versions()
+    return run.report
 
 
-def _take(shelf: Shelf, watch: Watch, page: arxiv.Page, tally: GroupReport, new: list[Entry]) -> None:
-    kept = [paper for paper in page.papers if watch.keeps(paper)]
-    tally.fetched += len(page.papers)
-    tally.kept += len(kept)
-    tally.unfetched = page.remaining
+def newest_and_best(workspace: Workspace, group: Group, limit: int) -> list[StoredPaper]:
+    """Store up to `limit` matches of a group that has no file and no cursor: half by relevance, then half by date."""
+    watch = watch_of(group, Filters())
+    # More than is needed, since the local filter drops some.
+    best, newest = (
+        [paper for paper in arxiv.top(workspace, watch.arxiv_query, 2 * limit, order) if watch.keeps(paper)]
+        for order in ("relevance", "submittedDate")
+    )
+    half, shelf, stored = (limit + 1) // 2, Shelf(workspace), []
+    chosen = {paper.id: paper for paper in [*best[:half], *newest, *best[half:]] if not paper.withdrawn}
     with shelf.locked():
-        for paper in kept:
+        for paper in list(chosen.values())[:limit]:
             try:
-                stored, is_new = shelf.put(paper.model_copy(update={"matched_groups": [watch.name]}))
+                stored.append(shelf.put(_found_by(watch, paper))[0])
             except BadInput as error:
-                tally.error = str(error)
-                continue
-            if is_new:
-                tally.new += 1
-                new.append(Entry.of(stored))
+                logger.warning("Skipped %s. %s", paper.id, error)
+    return stored
 
 
-def _watches(workspace: Workspace, query_file: Path | None) -> list[Watch | BrokenGroup]:
-    if query_file:
-        return list(_read(query_file))
-    paths = query_files(workspace)
-    if not paths:
-        raise BadInput(f"{workspace.queries} holds no query file.", "docs/library.md shows how to write one.")
-    watches: list[Watch | BrokenGroup] = []
-    for path in paths:
+class _Run:
+    def __init__(self, workspace: Workspace, cap: int, sleep: float | None) -> None:
+        self.report = ScoutReport()
+        self._workspace, self._cap, self._sleep = workspace, cap, sleep
+        self._shelf, self._lister = Shelf(workspace), Lister(workspace, sleep)
+        self._cursors = read_cursors(workspace)
+        self._by_query = {cursor.query: cursor for cursor in self._cursors.groups.values()}
+        self._listed: dict[str, Paper] = {}
+
+    def follow(self, watch: Watch) -> GroupReport:
+        logger.info("Scouting %s.", watch.name)
+        cursor, listing = self._list(watch)
+        self._listed |= listing.papers
+        tally = GroupReport(via=listing.via, error=listing.fault)
+        if not cursor:
+            return tally
+        # Before any paper is stored: a first run that was killed would otherwise start afresh, from a later day.
+        self._save(watch, cursor)
+        seen = set(cursor.seen)
+        fresh = [
+            one for one in reversed(listing.newest_first()) if not (one.id in seen or is_before(one, cursor.since))
+        ]
+        kept = [paper for paper in fresh if watch.keeps(paper)]
+        done = self._store(watch, kept, tally) if kept else set()
+        tally.fetched, tally.kept = len(fresh) - tally.backlog, len(kept) - tally.backlog
+        if unreadable := listing.unreadable.difference(cursor.unreadable):
+            tally.fail(f"arXiv sent entries that can't be read: {', '.join(sorted(unreadable))}.")
+        self._save(watch, window.advanced(cursor, listing, done, [paper for paper in kept if paper.id not in done]))
+        return tally
+
+    def check_versions(self) -> None:
+        latest = dict(self._listed)
+        if self._lister.api_is_down:
+            logger.warning("The library's other papers will be checked for new versions on a later run.")
+        elif self._listed or not all(group.error for group in self.report.per_group.values()):
+            self._look_up_due(latest)
+        for revision in record_revisions(self._shelf, latest.values()):
+            (self.report.withdrawn if revision.withdrawn else self.report.revised).append(revision)
+        if self._cursors.groups:
+            write_cursors(self._workspace, self._cursors)
+
+    def _look_up_due(self, latest: dict[str, Paper]) -> None:
+        turn = due(self._workspace, self._cursors.versions_checked_to, set(latest))
         try:
-            watches += _read(path)
-        except BadInput as error:
-            watches.append(BrokenGroup(path.name, str(error)))
-    return watches
+            for page in arxiv.by_id(self._workspace, list(turn.values()), self._sleep):
+                latest |= {paper.id: paper for paper in page.papers}
+        except Unavailable as error:
+            self.report.versions_error = f"The library was not checked for new versions. {error}"
+        else:
+            self._cursors.versions_checked_to = next(reversed(turn), "")
+
+    def _list(self, watch: Watch) -> tuple[Cursor | None, Listing]:
+        # A group or file that was renamed is known by its query.
+        cursor = self._cursors.groups.get(watch.key) or self._by_query.get(watch.fingerprint) or self._recover(watch)
+        if cursor and cursor.query == watch.fingerprint:
+            listing = self._lister.matches(watch, cursor.since, None)
+            # One paper can stop matching by a revision, but hardly all of them.
+            if not listing.papers and not listing.fault and len(cursor.seen) > 1:
+                listing.fault = "arXiv lists no matches, not even those that it listed before. Try again later."
+            return cursor, listing
+        enough = partial(window.is_enough, watch=watch, cursor=cursor, cap=self._cap)
+        listing = self._lister.matches(watch, cursor.since if cursor else None, enough)
+        if listing.fault or listing.via:
+            return cursor or window.provisional(listing), listing
+        return window.opened(listing, watch, cursor, self._cap), listing
+
+    def _recover(self, watch: Watch) -> Cursor | None:
+        stored = stored_papers(self._workspace) if self._cursors.was_damaged else []
+        return window.recovered([one.paper for one in stored if watch.name in one.paper.matched_groups])
+
+    def _store(self, watch: Watch, papers: list[Paper], tally: GroupReport) -> set[str]:
+        """Only papers that are new to the library count against the cap. Returns the ids that need nothing more."""
+        done = set()
+        with self._shelf.locked():
+            for paper in papers:
+                is_known = self._shelf.named(paper.id) is not None
+                if not is_known and tally.new >= self._cap:
+                    tally.backlog += 1
+                    continue
+                # A known paper's withdrawal is news, which `check_versions` records and reports.
+                found = _found_by(watch, paper.model_copy(update={"withdrawn": None}) if is_known else paper)
+                try:
+                    stored, is_new = self._shelf.put(found)
+                except BadInput as error:
+                    tally.fail(str(error))
+                    continue
+                done.add(paper.id)
+                if is_new:
+                    tally.new += 1
+                    self.report.new.append(Entry.of(stored))
+        return done
+
+    def _save(self, watch: Watch, cursor: Cursor) -> None:
+        if self._cursors.groups.get(watch.key) != cursor:
+            self._cursors.groups[watch.key] = cursor
+            write_cursors(self._workspace, self._cursors)
 
 
-def _read(path: Path) -> Iterator[Watch | BrokenGroup]:
-    file = read_queries(path)
-    for group in file.groups:
-        try:
-            if isinstance(group, BrokenGroup):
-                raise BadInput(group.reason)
-            yield _watch(group, file.filters)
-        except BadInput as error:
-            yield BrokenGroup(group.name, f"{path}, group {group.name}: {error}")
+@contextmanager
+def _alone(workspace: Workspace) -> Iterator[None]:
+    lock = FileLock(workspace.cache("locks") / "scout.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        logger.info("Waiting for another scout in this workspace to finish.")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
-def _watch(group: Group, filters: Filters) -> Watch:
-    keywords = tuple(_keyword(group, text) for text in group.keywords)
-    categories = tuple(Term("cat", category) for category in group.categories)
-    query = And(tuple(Or(parts) for parts in (keywords, categories) if parts))
-    text = to_arxiv(query, anywhere=not filters.require_abstract_match)
-    if filters.min_year:
-        # arXiv takes no open end.
-        last_year = max(filters.min_year, datetime.now(UTC).year + 1)
-        text += f" AND submittedDate:[{filters.min_year}01010000 TO {last_year}12312359]"
-    return Watch(group.name, query, filters, text)
-
-
-def _keyword(group: Group, text: str) -> Query:
-    keyword = parse_keyword(text)
-    if keyword.mixes_operators:
-        logger.warning("%s: `%s` mixes AND with OR. AND is taken first; add parentheses to be sure.", group.name, text)
-    if len(group.keywords) > 1 and only_excludes(keyword.query):
-        logger.warning("%s: `%s` lets in nearly every paper, since any one keyword is enough.", group.name, text)
-    return keyword.query
-
-
-def _chosen(watches: list[Watch | BrokenGroup], name: str | None) -> list[Watch | BrokenGroup]:
-    chosen = [watch for watch in watches if name in (None, watch.name)]
-    if not chosen:
-        sound = ", ".join(watch.name for watch in watches if isinstance(watch, Watch)) or "none"
-        faults = "".join(f" {watch.reason}" for watch in watches if isinstance(watch, BrokenGroup))
-        raise BadInput(f"There is no group `{name}`.", f"The groups are: {sound}.{faults}")
-    return chosen
+def _found_by(watch: Watch, paper: Paper) -> Paper:
+    return paper.model_copy(update={"matched_groups": [watch.name]})
 
 
 def _unused(name: str, report: ScoutReport) -> str:

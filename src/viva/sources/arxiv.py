@@ -1,73 +1,106 @@
 """arXiv's query API and its PDFs."""
 
-import io
-import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, Literal
 
-import feedparser
-
-from viva.sources.http import Client, Service, Transient, Unavailable
+from viva.sources.arxiv_records import ARXIV, line, read_atom, record, utc
+from viva.sources.arxiv_records import abs_url as abs_url
+from viva.sources.http import Client, Params, Transient, Unavailable
 from viva.sources.words import content_words
-from viva.workspace.ids import ArxivId, parse_arxiv, parse_doi
+from viva.workspace.files import sha256
+from viva.workspace.ids import ArxivId, parse_arxiv
 from viva.workspace.papers import Paper
 from viva.workspace.root import Workspace
 
-logger = logging.getLogger(__name__)
+SEARCH = replace(ARXIV, lifetime=3600)
+PDFS = replace(ARXIV, accept="application/pdf", size_limit=200_000_000)
+PAGE_SIZE = 500
+IDS_AT_ONCE = 200
+# The server gives at most LARGEST entries at once, and fails when `start + max_results` passes DEEPEST.
+LARGEST, DEEPEST = 2_000, 10_000
+# A range of dates can have no open end.
+FIRST_DAY, _LAST_MINUTE = "1986-01-01", "209912312359"
 
-API = Service("arXiv", "application/atom+xml", interval=3)
-PDFS = replace(API, accept="application/pdf", size_limit=200_000_000)
-PAGE_SIZE = 100
-# The server fails when `start + max_results` passes this.
-DEEPEST = 10_000
-
-Order = Literal["relevance", "submittedDate", "lastUpdatedDate"]
+Order = Literal["relevance", "submittedDate"]
 
 
 @dataclass(frozen=True)
 class Page:
     papers: list[Paper]
-    entries: int  # with those that could not be read
-    remaining: int  # the matches after this page
+    unreadable: list[str]  # a name for each entry that is no record
+    total: int  # the matches on all pages
+
+    @property
+    def entries(self) -> int:
+        return len(self.papers) + len(self.unreadable)
+
+    @property
+    def names(self) -> set[str]:
+        return {paper.id for paper in self.papers} | set(self.unreadable)
 
 
 def look_up(workspace: Workspace, ids: list[ArxivId]) -> dict[str, Paper]:
     """Records by unversioned id. An id that arXiv doesn't know is left out."""
     found: dict[str, Paper] = {}
-    for start in range(0, len(ids), PAGE_SIZE):
-        batch = [str(one) for one in ids[start : start + PAGE_SIZE]]
-        page = _ask(Client(workspace, API), {"id_list": ",".join(batch), "max_results": len(batch)})
-        if len(page.papers) < page.entries:
+    for page in by_id(workspace, ids):
+        if page.unreadable:
             raise Unavailable("arXiv sent a record that can't be read.", "Try again later.")
         found |= {paper.id: paper for paper in page.papers}
     return found
 
 
-def pages(workspace: Workspace, query: str, limit: int, order: Order, sleep: float | None = None) -> Iterator[Page]:
-    """Up to `limit` matches of a query in arXiv's syntax, best or newest first, each paper once."""
-    client, limit = Client(workspace, API, sleep), min(limit, DEEPEST)
-    start = total = 0
-    seen: set[str] = set()
-    while start < limit:
-        params = {"search_query": query, "sortBy": order, "sortOrder": "descending"}
-        page = _ask(client, {**params, "start": start, "max_results": min(PAGE_SIZE, limit - start)}, start, total)
-        # The sort has no tie-breaker, so a paper can come on two pages.
-        fresh = {paper.id: paper for paper in page.papers if paper.id not in seen}
-        seen |= fresh.keys()
-        yield replace(page, papers=list(fresh.values()))
-        start += page.entries
-        total = start + page.remaining
-        limit = min(limit, total)
+def by_id(workspace: Workspace, ids: list[ArxivId], sleep: float | None = None) -> Iterator[Page]:
+    for start in range(0, len(ids), IDS_AT_ONCE):
+        batch = [str(one) for one in ids[start : start + IDS_AT_ONCE]]
+        yield _ask(Client(workspace, ARXIV, sleep), {"id_list": ",".join(batch), "max_results": len(batch)})
+
+
+def top(workspace: Workspace, query: str, limit: int, order: Order) -> list[Paper]:
+    """The best or newest matches of a query in arXiv's syntax. The answer may be an hour old."""
+    return _list(Client(workspace, SEARCH), query, min(limit, LARGEST), order=order).papers[:limit] if limit > 0 else []
 
 
 def search(workspace: Workspace, words: str, limit: int) -> list[Paper]:
     """The papers most relevant to a few plain words, among those that hold them all."""
     query = " AND ".join(f"all:{phrase(word)}" for word in content_words(words))
-    found = pages(workspace, query, limit, "relevance") if query else []
-    return [paper for page in found for paper in page.papers][:limit]
+    return top(workspace, query, limit, "relevance") if query else []
+
+
+def newest_first(workspace: Workspace, query: str, since: str, sleep: float | None = None) -> Iterator[Page]:
+    """Every match submitted on the day `since` or later. A paper can come twice, but none is left out in silence.
+
+    Each page asks for the dates up to where the last one ended. Offsets would stop at DEEPEST, and lose papers between
+    pages, since the sort has no tie-breaker.
+    """
+    client, low, high = Client(workspace, ARXIV, sleep), since.replace("-", "") + "0000", _LAST_MINUTE
+    page = _list(client, _between(query, low, high), PAGE_SIZE)
+    if not page.entries:
+        # A busy server can claim that nothing matches.
+        page = _list(client, _between(query, low, high), PAGE_SIZE)
+    promised, names = page.total, page.names
+    while page.entries < page.total:
+        yield page
+        last = next(filter(None, map(_minute, reversed(page.papers))), high)
+        if last >= high:
+            page = _one_minute(client, query, high)
+            names |= page.names
+            yield page
+            last = f"{datetime.strptime(high, '%Y%m%d%H%M') - timedelta(minutes=1):%Y%m%d%H%M}"
+        if len(names) >= promised or last < low:
+            break
+        before, high = len(names), last
+        page = _list(client, _between(query, low, high), PAGE_SIZE, promised=1)
+        if before + page.total < promised or _all_after(page, high):
+            raise _short(before, promised)
+        names |= page.names
+    else:
+        yield page
+    if len(names) < promised:
+        raise _short(len(names), promised)
 
 
 def phrase(text: str) -> str:
@@ -75,67 +108,92 @@ def phrase(text: str) -> str:
     return '"' + " ".join(re.sub(r'["\\$*?_()\[\]:\u2010-\u2015-]', " ", text).split()) + '"'
 
 
-def abs_url(paper: ArxivId) -> str:
-    return f"https://arxiv.org/abs/{paper}"
-
-
 def download(workspace: Workspace, paper: ArxivId) -> bytes | None:
     """What arXiv serves as the paper's PDF, or None if it has none, as for a withdrawn paper."""
-    return Client(workspace, PDFS).get(f"https://export.arxiv.org/pdf/{paper}", _unthrottled)
+    return Client(workspace, PDFS).get(f"https://export.arxiv.org/pdf/{paper}", bytes)
 
 
 def read_feed(body: bytes, start: int = 0, promised: int = 0) -> Page:
-    """Read the page that begins at `start`, of a list that earlier pages said was `promised` long."""
-    # As a stream, since feedparser tries bare bytes as a file name. Abstracts hold `<`, which is no markup.
-    feed = feedparser.parse(io.BytesIO(_unthrottled(body)), sanitize_html=False, resolve_relative_uris=False)
+    """Read the page that begins at `start`, of a list that is known to be at least `promised` long."""
+    feed, unreadable = read_atom(body)
     total = feed.feed.get("opensearch_totalresults", "")
-    if feed.bozo or not total.isdecimal():
-        raise Transient("the reply is cut off, or is not a feed")
+    if not total.isdecimal():
+        raise Transient("the reply is not a list of results")
     if feed.entries and "/api/errors" in feed.entries[0].get("id", ""):
-        raise Transient(f"it reports an error ({_line(feed.entries[0].get('summary'))})")
-    if not feed.entries and start < max(int(total), promised):
+        raise Transient(f"it reports an error ({line(feed.entries[0].get('summary'))})")
+    if not feed.entries and not unreadable and start < max(int(total), promised):
         raise Transient("a page came empty before the end of the list")
-    papers = [paper for entry in feed.entries if (paper := _paper(entry))]
-    return Page(papers, len(feed.entries), max(0, int(total) - start - len(feed.entries)))
+    papers = []
+    for entry in feed.entries:
+        if paper := _paper(entry):
+            papers.append(paper)
+        else:
+            unreadable.append(line(entry.get("id") or entry.get("title")) or sha256(repr(entry))[:12])
+    return Page(papers, unreadable, int(total))
 
 
-def _ask(client: Client, params: Mapping[str, str | int], start: int = 0, promised: int = 0) -> Page:
+def _one_minute(client: Client, query: str, minute: str) -> Page:
+    """The matches of a minute that fills a page. Only offsets can part them, so a pass may miss some."""
+    papers: dict[str, Paper] = {}
+    unreadable: set[str] = set()
+    for size in (LARGEST, LARGEST * 3 // 4, LARGEST * 2 // 3):
+        start, total = 0, 1
+        while start < min(total, DEEPEST):
+            page = _list(client, _between(query, minute, minute), min(size, DEEPEST - start), start, total)
+            papers |= {paper.id: paper for paper in page.papers}
+            unreadable.update(page.unreadable)
+            start, total = start + page.entries, page.total
+        if len(papers) + len(unreadable) >= total:
+            break
+    return Page(list(papers.values()), sorted(unreadable), total)
+
+
+def _between(query: str, low: str, high: str) -> str:
+    return f"{query} AND submittedDate:[{low} TO {high}]"
+
+
+def _minute(paper: Paper) -> str:
+    """Empty for a paper whose time could not be read."""
+    return re.sub(r"\D", "", paper.published)[:12] if "T" in paper.published else ""
+
+
+def _all_after(page: Page, minute: str) -> bool:
+    """Whether the server ignored the dates, in which case paging by them would never end."""
+    return not any("" < _minute(paper) <= minute for paper in page.papers) and page.entries < page.total
+
+
+def _short(listed: int, promised: int) -> Unavailable:
+    return Unavailable(f"arXiv counted {promised} matches, but listed only {listed}.", "Try again later.")
+
+
+def _list(
+    client: Client, query: str, size: int, start: int = 0, promised: int = 0, order: Order = "submittedDate"
+) -> Page:
+    params = {"search_query": query, "sortBy": order, "sortOrder": "descending"}
+    return _ask(client, {**params, "start": start, "max_results": size}, start, promised)
+
+
+def _ask(client: Client, params: Params, start: int = 0, promised: int = 0) -> Page:
     page = client.get("https://export.arxiv.org/api/query", partial(read_feed, start=start, promised=promised), params)
     if page is None:
         raise Unavailable("arXiv's query API was not found at its address (HTTP 404).", "Try again later.")
     return page
 
 
-def _unthrottled(body: bytes) -> bytes:
-    """arXiv's throttling notice comes under any status."""
-    if body[:100].strip().startswith(b"Rate exceeded"):
-        raise Transient("rate exceeded")
-    return body
-
-
 def _paper(entry: Any) -> Paper | None:
-    name, title = parse_arxiv(entry.get("id", "")), _line(entry.get("title"))
+    name, title = parse_arxiv(entry.get("id", "")), line(entry.get("title"))
     if not name or not title:
-        logger.warning("Skipped an arXiv entry that lacks an id or a title: %s", entry.get("id") or title)
         return None
-    return Paper(
-        id=name.id,
-        arxiv_id=name.id,
-        version=str(name) if name.version else None,
+    return record(
+        name,
         title=title,
-        authors=[author for each in entry.get("authors", []) if (author := _line(each.get("name")))],
-        summary=_line(entry.get("summary")),
-        published=_line(entry.get("published")),
-        updated=_line(entry["updated"]) if "updated" in entry else None,
-        venue=_line(entry.get("arxiv_journal_ref")) or None,
-        # An erratum's DOI can follow the paper's.
-        doi=parse_doi(_line(entry.get("arxiv_doi")).partition(" ")[0]),
+        authors=[author for each in entry.get("authors", []) if (author := line(each.get("name")))],
+        summary=line(entry.get("summary")),
+        published=line(entry.get("published")),
+        updated=utc(line(entry["updated"])) if "updated" in entry else None,
+        comment=line(entry.get("arxiv_comment")),
+        venue=line(entry.get("arxiv_journal_ref")) or None,
+        doi=line(entry.get("arxiv_doi")),
         primary_category=entry.get("arxiv_primary_category", {}).get("term"),
         categories=[tag["term"] for tag in entry.get("tags", []) if tag.get("term")],
-        abs_url=abs_url(name),
-        pdf_url=f"https://arxiv.org/pdf/{name}",
     )
-
-
-def _line(text: str | None) -> str:
-    return " ".join((text or "").split())

@@ -81,7 +81,7 @@ def read_queries(path: Path) -> QueryFile:
     layout = read_yaml(path, _Layout)
     groups = [_read_group(data, f"{path.stem} #{number}") for number, data in enumerate(layout.groups, 1)]
     if not groups:
-        raise BadInput(f"{path} has no groups.", "docs/library.md describes this file.")
+        raise BadInput(f"{path} has no groups.", "docs/scout.md describes this file.")
     return QueryFile(path, groups, layout.filters)
 
 
