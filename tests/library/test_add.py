@@ -116,7 +116,7 @@ def test_a_service_that_is_down_is_not_absent_and_is_left_alone(workspace, arxiv
     arxiv.fail(503, times=99)
     report = add(workspace, ["2501.00001", "2501.00002"])
     assert ["503" in failure.reason for failure in report.failed] == [True, True]
-    assert {request.params["id_list"] for request in arxiv.requests} == {"2501.00001"}
+    assert {request.params["id_list"] for request in arxiv.requests} == {"2501.00001,2501.00002"}
 
 
 def test_commands_at_once_store_one_paper(workspace, arxiv):

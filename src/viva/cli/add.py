@@ -13,7 +13,13 @@ app = typer.Typer()
 @app.command()
 def add(
     context: typer.Context,
-    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="PDFs, folders, arXiv ids or URLs, DOIs.")],
+    inputs: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="INPUT...",
+            help="PDFs or their URLs, folders, arXiv ids or links, DOIs, BibTeX, RIS or CSL-JSON files.",
+        ),
+    ],
     as_json: Json = False,
 ) -> int:
     """Add papers to the library."""

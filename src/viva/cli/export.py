@@ -1,5 +1,31 @@
 """Writing files for other tools and people."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from viva.cli.options import Json, workspace_of
+from viva.cli.output import show
+
 app = typer.Typer()
+export = typer.Typer(help="Write files for other tools and people.", no_args_is_help=True)
+app.add_typer(export, name="export")
+
+
+@export.command()
+def bibtex(
+    context: typer.Context,
+    papers: Annotated[list[str] | None, typer.Argument(metavar="[PAPER]...", help="Default: every paper.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="PATH", help="The file to write. Default: stdout.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that Viva did not write.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write papers as BibTeX, under the keys that you brought."""
+    from viva.library.bibliography.export import export_bibtex
+
+    result = export_bibtex(workspace_of(context), papers or [], out, force)
+    if out:
+        show(result.model_dump(exclude={"bibtex"}), [f"Wrote {result.path}. Papers: {len(result.keys)}."], as_json)
+    else:
+        show(result, [result.bibtex.rstrip()], as_json)

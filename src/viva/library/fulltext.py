@@ -1,6 +1,8 @@
 """A paper's full text: the stored PDF, downloaded if need be."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
@@ -25,7 +27,8 @@ def fetch_pdf(workspace: Workspace, stored: StoredPaper) -> Path:
         return path
     try:
         pdf = _download(workspace, stored.paper)
-        _check(workspace, pdf)
+        with as_file(workspace, pdf, "the download") as path:
+            read_pdf(path)
     except VivaError as error:
         kind = Unavailable if isinstance(error, Unavailable) else VivaError
         place = workspace.relative(stored.folder / "pdf")
@@ -40,8 +43,7 @@ def _download(workspace: Workspace, paper: Paper) -> bytes:
         logger.info("Downloading %s from arXiv.", on_arxiv)
         pdf, absent = arxiv.download(workspace, on_arxiv), "arXiv has no PDF of it, so it may have been withdrawn."
     elif paper.pdf_url:
-        logger.info("Downloading %s.", paper.pdf_url)
-        pdf, absent = Client(workspace, _site(paper.pdf_url)).get(paper.pdf_url, bytes), f"{paper.pdf_url} is gone."
+        return download(workspace, paper.pdf_url)
     else:
         pdf, absent = None, "it has no PDF, no arXiv id and no `pdf_url`."
     if pdf is None:
@@ -49,20 +51,30 @@ def _download(workspace: Workspace, paper: Paper) -> bytes:
     return pdf
 
 
+def download(workspace: Workspace, url: str) -> bytes:
+    logger.info("Downloading %s.", url)
+    content = Client(workspace, _site(url)).get(url, bytes)
+    if content is None:
+        raise VivaError(f"{url} was not found.", "Check the address.")
+    return content
+
+
 def _site(url: str) -> Service:
     try:
         host = urlsplit(url).hostname or ""
     except ValueError as error:
-        raise VivaError(f"its `pdf_url`, {url}, is not an address.") from error
+        raise VivaError(f"{url} is not an address.") from error
     name = ".".join(slugify(label) for label in host.split("."))[:100].strip(".")
     return Service(name or "The site", "application/pdf", interval=1, size_limit=arxiv.PDFS.size_limit)
 
 
-def _check(workspace: Workspace, pdf: bytes) -> None:
+@contextmanager
+def as_file(workspace: Workspace, download: bytes, name: str) -> Iterator[Path]:
+    """A download as a passing file, which errors call by `name`."""
     with TemporaryDirectory(dir=workspace.cache("downloads")) as folder:
         path = Path(folder) / "paper.pdf"
-        write_atomic(path, pdf)
+        write_atomic(path, download)
         try:
-            read_pdf(path)
+            yield path
         except BadInput as error:
-            raise VivaError(error.message.replace(str(path), "the download")) from error
+            raise VivaError(error.message.replace(str(path), name), error.hint) from error

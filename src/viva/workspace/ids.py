@@ -21,6 +21,10 @@ _DOI = re.compile(
     r"(?:(?P<url>(?:https?://)?(?:dx\.|www\.)?doi\.org/)|doi[:\s]\s*)?(?P<doi>10\.\d{4,9}(?:\.\d+)*(?:/|%2f)\S+)",
     re.IGNORECASE,
 )
+_SHORT_DOI = re.compile(r"(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?(10/[a-z][a-z0-9]+)", re.IGNORECASE)
+_ARXIV_MENTION = re.compile(
+    r"(?:arxiv(?:\.org/\w+/|\.|[:\s]\s*)|\babs/)((?:[a-z.-]+/\d{7}|\d{4}\.\d{4,5})(?:v\d+)?)(?!\d)", re.IGNORECASE
+)
 
 
 class ArxivId(NamedTuple):
@@ -46,6 +50,17 @@ def parse_doi(text: str) -> str | None:
     if not found:
         return None
     return (unquote(re.split(r"[?#]", found["doi"])[0]) if found["url"] else found["doi"]).lower()
+
+
+def parse_short_doi(text: str) -> str | None:
+    """An abbreviation from shortdoi.org, such as `10/abc123`, which only doi.org can expand."""
+    found = _SHORT_DOI.fullmatch(_unwrap(text))
+    return found[1].lower() if found else None
+
+
+def find_arxiv(text: str) -> ArxivId | None:
+    """The first arXiv id that `text` marks as one, as `arXiv preprint arXiv:2501.01234` and `abs/2501.01234` do."""
+    return next(filter(None, (parse_arxiv(found[1]) for found in _ARXIV_MENTION.finditer(text))), None)
 
 
 def canonical(name: str) -> str:

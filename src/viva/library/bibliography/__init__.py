@@ -1,0 +1,1 @@
+"""Reading BibTeX, BibLaTeX, RIS and CSL-JSON, and writing BibTeX."""
