@@ -16,8 +16,9 @@ from viva.workspace.ids import ArxivId, parse_arxiv
 from viva.workspace.papers import Paper
 from viva.workspace.root import Workspace
 
-SEARCH = replace(ARXIV, lifetime=3600)
-PDFS = replace(ARXIV, accept="application/pdf", size_limit=200_000_000)
+API = ARXIV
+SEARCH = replace(API, lifetime=3600)
+PDFS = replace(API, accept="application/pdf", size_limit=200_000_000)
 PAGE_SIZE = 500
 IDS_AT_ONCE = 200
 # The server gives at most LARGEST entries at once, and fails when `start + max_results` passes DEEPEST.
@@ -56,7 +57,7 @@ def look_up(workspace: Workspace, ids: list[ArxivId]) -> dict[str, Paper]:
 def by_id(workspace: Workspace, ids: list[ArxivId], sleep: float | None = None) -> Iterator[Page]:
     for start in range(0, len(ids), IDS_AT_ONCE):
         batch = [str(one) for one in ids[start : start + IDS_AT_ONCE]]
-        yield _ask(Client(workspace, ARXIV, sleep), {"id_list": ",".join(batch), "max_results": len(batch)})
+        yield _ask(Client(workspace, API, sleep), {"id_list": ",".join(batch), "max_results": len(batch)})
 
 
 def top(workspace: Workspace, query: str, limit: int, order: Order) -> list[Paper]:
@@ -76,7 +77,7 @@ def newest_first(workspace: Workspace, query: str, since: str, sleep: float | No
     Each page asks for the dates up to where the last one ended. Offsets would stop at DEEPEST, and lose papers between
     pages, since the sort has no tie-breaker.
     """
-    client, low, high = Client(workspace, ARXIV, sleep), since.replace("-", "") + "0000", _LAST_MINUTE
+    client, low, high = Client(workspace, API, sleep), since.replace("-", "") + "0000", _LAST_MINUTE
     page = _list(client, _between(query, low, high), PAGE_SIZE)
     if not page.entries:
         # A busy server can claim that nothing matches.
