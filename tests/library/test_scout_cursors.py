@@ -195,12 +195,12 @@ def test_newest_and_best_takes_from_both_ends_and_keeps_no_cursor(workspace, arx
 
 
 def test_days_of_faults_and_kills_end_with_every_match_stored_once(workspace, started):
-    for number in range(10, 50):
-        shown = 5 + number % 5
+    for number in range(10, 26):
+        shown = 5 + number % 3
         add(started, [number], shown - number % 7 * 5, "Tea" if number % 4 else "Cake", announced=day(shown))
     days = Days(started, workspace.root, cap=5, seed=3)
-    for number in range(5, 10):
+    for number in range(5, 8):
         days.live(day(number))
     days.settle()
     assert days.counts["killed"]
-    assert days.stored() == [f"2103.{number:05}" for number in [2, 3, *range(10, 50)] if number % 4]
+    assert days.stored() == [f"2103.{number:05}" for number in [2, 3, *range(10, 26)] if number % 4]

@@ -37,3 +37,8 @@ def test_recorded_listings_are_read_whole(shared_data):
     assert len(oai.read_records(records, "cs").papers) == records.count(b"<record>")
     papers = daily.read_day((shared_data / "recordings/arxiv_rss/atom_cs.AI_excerpt.xml").read_bytes())
     assert papers and all(paper.authors and "Announce" not in paper.summary for paper in papers)
+
+
+@pytest.mark.parametrize("command", [r"\href", r"\sqrt", r"\frac", r"\input", "{"])
+def test_broken_tex_in_the_authors_does_not_end_a_harvest(command):
+    assert author_names(f"Ada Fictional, Bo {command}")[0] == "Ada Fictional"

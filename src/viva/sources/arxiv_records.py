@@ -99,7 +99,9 @@ def author_names(written: str) -> list[str]:
     if "\\" in written or "{" in written:
         from pylatexenc.latex2text import LatexNodes2Text  # slow to load
 
-        written = LatexNodes2Text().latex_to_text(written)
+        # A command that lacks its arguments makes it fail, and the names are then kept as written.
+        with suppress(LookupError, AttributeError, TypeError, ValueError, RecursionError):
+            written = LatexNodes2Text().latex_to_text(written)
     nested = 1
     while nested:
         written, nested = re.subn(r"\([^()]*\)", " ", written)
