@@ -11,6 +11,7 @@ import pytest
 
 from viva.library.embeddings import vectors
 from viva.library.likeness import likeness
+from viva.library.ranking import passage_relevance
 from viva.library.rerank import depth, rerank
 from viva.workspace.papers import Paper
 from viva.workspace.root import Workspace
@@ -116,6 +117,19 @@ CANDIDATES = [
 
 def test_meaning_lifts_a_paper_over_one_that_only_shares_a_word(workspace, embedding_model):
     assert [paper.id for paper, _ in rerank(workspace, "doctor heals kids", CANDIDATES)] == ["meant", "pun", "far"]
+
+
+def test_a_passage_is_about_what_it_repeats():
+    teapot, kettle, neither = passage_relevance("Teapots, the teapot and a kettle", ["teapot", "kettle", "the end"])
+    assert teapot == pytest.approx(2 * kettle)
+    assert kettle > neither == 0
+    assert passage_relevance("tea", [""]) == [0]
+
+
+def test_a_sentence_is_scored_afresh_against_each_abstract(workspace, embedding_model):
+    sentence = "We measure how the tides rise and fall on a small frozen moon of a distant planet"
+    paper, score = rerank(workspace, sentence, CANDIDATES)[0]
+    assert (paper.id, score) == ("far", 2)
 
 
 def test_without_the_model_the_keyword_order_stands(workspace):

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from viva.library.embeddings import Matrix, vectors
-from viva.library.index import stems
-from viva.sources.words import STOP_WORDS
+from viva.library.ranking import term_counts
 from viva.workspace.root import Workspace
 
 
@@ -42,13 +41,10 @@ def keyword_likeness(these: list[str], those: list[str]) -> Likeness:
 
 
 def _tf_idf(texts: list[str]) -> list[dict[str, float]]:
-    grammar = set(stems(" ".join(STOP_WORDS)))
-    counts = [Counter(stems(text)) for text in texts]
+    counts = term_counts(texts)
     spread = Counter(term for count in counts for term in count)
-    rarity = {term: math.log(1 + len(texts) / found) for term, found in spread.items() if term not in grammar}
-    return [
-        {term: math.sqrt(times) * rarity[term] for term, times in count.items() if term in rarity} for count in counts
-    ]
+    rarity = {term: math.log(1 + len(texts) / found) for term, found in spread.items()}
+    return [{term: math.sqrt(times) * rarity[term] for term, times in count.items()} for count in counts]
 
 
 def _unit(weights: dict[str, float], terms: list[str]) -> Matrix:

@@ -5,6 +5,8 @@ from viva.workspace.root import Workspace
 
 # Some 16 abstracts are embedded in a CPU-second, so a search whose candidates are all new takes under three.
 _LEAST_DEPTH = 40
+# The first pass favours titles and counts each word once. That suits a few keywords, but not a sentence or an abstract.
+_SENTENCE_WORDS = 12
 
 
 def depth(k: int) -> int:
@@ -19,14 +21,16 @@ def passage(paper: Paper) -> str:
 
 def rerank(workspace: Workspace, query: str, candidates: list[tuple[Paper, float]]) -> list[tuple[Paper, float]]:
     """Papers with their BM25 scores, ordered by BM25 plus cosine. With no model, the scores stay as they are."""
-    # A keyword search does not wait for numpy.
+    # An inbox that is already ranked uses this module, and does not wait for numpy or tantivy.
     from viva.library.embeddings import vectors
+    from viva.library.ranking import passage_relevance
 
-    papers = [paper for paper, _ in candidates]
-    scores = [score for _, score in candidates]
-    if len(papers) > 1 and (found := vectors(workspace, [query, *map(passage, papers)])) is not None:
-        cosines = (found[1:] @ found[0]).tolist()
-        scores = [sum(pair) for pair in zip(_spread(scores), _spread(cosines), strict=True)]
+    papers, scores = [paper for paper, _ in candidates], [score for _, score in candidates]
+    texts = [passage(paper) for paper in papers]
+    if len(papers) > 1 and (found := vectors(workspace, [query, *texts])) is not None:
+        by_words = passage_relevance(query, texts) if len(query.split()) >= _SENTENCE_WORDS else scores
+        by_meaning = (found[1:] @ found[0]).tolist()
+        scores = [sum(pair) for pair in zip(_spread(by_words), _spread(by_meaning), strict=True)]
     return sorted(zip(papers, scores, strict=True), key=lambda hit: -hit[1])
 
 
