@@ -143,6 +143,8 @@ def sound_answer(step, task):
     number = int(thread[5:]) if thread.startswith("idea-") else 0
     if job.startswith("read-"):
         return reading(NAMES[thread])
+    if job == "searches":
+        return {}
     if job == "fact-check":
         claims = re.findall(r"^Claim (\d+) \(", task, re.MULTILINE)
         return {"rulings": [{"claim": int(claim), "reason": "It says so.", "supported": True} for claim in claims]}

@@ -16,7 +16,27 @@ app = typer.Typer()
 
 Backend = Annotated[str | None, typer.Option(help="Who answers: agent, anthropic or recorded.")]
 Recording = Annotated[str | None, typer.Option(metavar="RUN", help="For `recorded`: a run's id or folder.")]
+Count = Annotated[int, typer.Option(min=1, max=20, help="How many ideas to draft.")]
 Yes = Annotated[bool, typer.Option("--yes", help="Approve the plan unseen.")]
+
+
+@app.command()
+def research(
+    context: typer.Context,
+    topic: Annotated[list[str], typer.Argument(metavar="TOPIC", help="In plain words.")],
+    papers: Annotated[int, typer.Option(min=3, max=30, help="How many papers to digest.")] = 6,
+    count: Count = 3,
+    backend: Backend = None,
+    recording: Recording = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> int:
+    """From a topic to examined ideas: find papers, digest the best, and ideate."""
+    from viva.workflows.research import start_research
+
+    workspace = workspace_of(context)
+    log = start_research(workspace, " ".join(topic), papers, count, _launch(workspace, backend, recording, yes))
+    return conclude(workspace, log, as_json)
 
 
 @app.command()
@@ -43,7 +63,7 @@ def ideate(
     scope: Annotated[
         list[str] | None, typer.Argument(metavar="[SCOPE]", help="What the ideas are to be about.")
     ] = None,
-    count: Annotated[int, typer.Option(min=1, max=20, help="How many ideas to draft.")] = 3,
+    count: Count = 3,
     backend: Backend = None,
     recording: Recording = None,
     yes: Yes = False,
