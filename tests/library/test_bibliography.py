@@ -237,3 +237,12 @@ def test_every_entry_of_real_exports_is_accounted_for(workspace, shared_data):
         assert len(report.added) + len(report.existing) + len(report.failed) == about["entries"]
         assert len(report.failed) <= 1 and all(f"{path}, line" in failure.reason for failure in report.failed)
         assert not add(workspace, [path]).added
+
+
+def test_a_nearly_equal_title_finds_a_paper_of_an_earlier_import(viva, bib):
+    viva("add", bib(entry("early", title=f"Modelling {TITLE}", eprint="2301.00001")))
+    assert viva("add", bib(entry("late", title=f"Modeling {TITLE}")))["existing"][0]["id"] == "2301.00001"
+
+
+def test_ris_pasted_with_no_break_spaces_reads_the_same(bib):
+    assert read_bibliography(bib(RIS.replace("JO  - ", "JO\xa0 –\xa0")))[0] == read_bibliography(bib(RIS))[0]

@@ -18,7 +18,7 @@ _FILLER = {"a", "an", "the", "and", "of", "for", "in", "on", "with", "by", "via"
 _TITLE_END = 14
 _RESEMBLING = 85
 _UNPUBLISHED = {"misc", "unpublished", "techreport"}
-_VOLUMES_AND_PARTS = {"book", "proceedings", "inbook", "incollection", "inproceedings"}
+_PARTS = {"article", "inbook", "incollection", "inproceedings"}
 # bioRxiv and medRxiv, SSRN, Research Square, Preprints.org, ChemRxiv, TechRxiv, Zenodo, and the servers of OSF.
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|64898/|2139/|21203/|20944/|26434/|36227/|5281/|312\d\d/)")
 
@@ -39,8 +39,8 @@ def title_ends(paper: Paper) -> set[str]:
 
 
 def names(paper: Paper) -> set[str]:
-    """All that a paper is filed under. Only its identifiers are its own: two bibliographies can use one cite key."""
-    return identifiers(paper) | set(map(canonical, paper.bib.keys if paper.bib else [])) | title_ends(paper)
+    """What a command may call it. Only its identifiers are its own: two bibliographies can use one cite key."""
+    return identifiers(paper) | set(map(canonical, paper.bib.keys if paper.bib else []))
 
 
 def cited_year(paper: Paper) -> str:
@@ -68,10 +68,12 @@ def share_an_identifier(one: Paper, other: Paper) -> bool:
         return True
     if _nearly_one_title(one.title, other.title):
         return _share_an_author(one, other) or _is_telling(one.title) or not (one.authors and other.authors)
-    if one.bib and other.bib and {one.bib.type, other.bib.type} & _VOLUMES_AND_PARTS:
-        is_retitled = bool(arxiv_id(one) or arxiv_id(other)) or _lacks_only_a_subtitle(one.title, other.title)
-        return is_retitled and _share_an_author(one, other)
-    return not (one.bib and other.bib and one.authors and other.authors) or _share_an_author(one, other)
+    if not (one.bib and other.bib):
+        return True
+    both_articles = one.bib.type == other.bib.type == "article"
+    is_retitled = both_articles or bool(arxiv_id(one) or arxiv_id(other)) or titles_resemble(one.title, other.title)
+    is_sibling = _differ(_first_page(one), _first_page(other)) or _numbers(one.title) != _numbers(other.title)
+    return is_retitled and not is_sibling and _share_an_author(one, other)
 
 
 def namesakes_are_one(one: Paper, other: Paper) -> bool:
@@ -155,17 +157,12 @@ def _published_apart(one: Paper, other: Paper) -> bool:
         return True
     if not (one.bib and other.bib and _is_published(one) and _is_published(other)):
         return False
-    volumes, pages = ((_field(one, name), _field(other, name)) for name in ("volume", "pages"))
-    starts = [re.split(r"\W", span)[0] for span in pages]
-    if _differ(*volumes) or _differ(*starts):
+    if _differ(_field(one, "volume"), _field(other, "volume")) or _differ(_first_page(one), _first_page(other)):
         return True
     # A paper that came out online first is cited with two years.
-    if all(starts):
+    if _first_page(one) and _first_page(other):
         return False
-    one_is_whole = (
-        len({kind in ("article", "inproceedings", "incollection", "inbook") for kind in (one.bib.type, other.bib.type)})
-        > 1
-    )
+    one_is_whole = (one.bib.type in _PARTS) != (other.bib.type in _PARTS)
     other_venue = not _is_telling(one.title) and _differ(one.venue, other.venue)
     return one_is_whole or other_venue or _differ(cited_year(one), cited_year(other))
 
@@ -202,8 +199,12 @@ def _nearly_one_word(one: str, other: str) -> bool:
     return one == other or (is_plain and one[:3] == other[:3] and OSA.distance(one, other) <= 1)
 
 
-def _lacks_only_a_subtitle(one: str, other: str) -> bool:
-    return squash(one) == squash(other.partition(":")[0]) or squash(other) == squash(one.partition(":")[0])
+def _numbers(title: str) -> list[str]:
+    return re.findall(r"\b(?:\d+|[IVX]+)\b", title)
+
+
+def _first_page(paper: Paper) -> str:
+    return re.split(r"\W", _field(paper, "pages"))[0]
 
 
 def _share_an_author(one: Paper, other: Paper) -> bool:

@@ -11,7 +11,8 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from viva.library.holdings import Holdings, pdf_key, title_key
-from viva.library.identity import identifiers, merged, namesakes_are_one, readable_key, share_an_identifier, title_ends
+from viva.library.identity import identifiers, merged, namesakes_are_one, readable_key, share_an_identifier
+from viva.library.near_titles import NearTitles
 from viva.workspace.errors import BadInput
 from viva.workspace.files import sha256, write_atomic
 from viva.workspace.ids import canonical
@@ -36,10 +37,12 @@ class Shelf:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._holdings = Holdings(workspace)
+        self._titles = NearTitles(self._holdings)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         with FileLock(self._workspace.cache("locks") / "library.lock"), self._holdings.current():
+            self._titles.look_again()
             yield
 
     def named(self, name: str) -> StoredPaper | None:
@@ -66,6 +69,7 @@ class Shelf:
             store_pdf(stored, pdf)
         if stored != known:
             stored.save()
+            self._titles.note(stored.paper)
         if stored != known or pdf:
             self._holdings.read(stored.folder)
         return stored
@@ -86,7 +90,7 @@ class Shelf:
     def twin(self, paper: Paper, cite_key: str = "") -> StoredPaper | None:
         """The stored paper that this one repeats. A cite key only settles a choice between several."""
         twins = [one for one in self._under(identifiers(paper)) if share_an_identifier(one.paper, paper)]
-        namesakes = [] if twins else self._under({title_key(paper), *title_ends(paper)})
+        namesakes = [] if twins else self._under({title_key(paper), *self._titles.ids_near(paper)})
         twins += [one for one in namesakes if namesakes_are_one(one.paper, paper)]
 
         def distance(stored: StoredPaper) -> tuple[bool, ...]:

@@ -96,13 +96,13 @@ class Item(_Part):
     isbn: _Text = Field("", alias="ISBN")
 
     def reference(self) -> Reference:
-        kind = next((kind for kind, types in _KINDS.items() if self.type in types.split()), "misc")
+        kind = next((kind for kind, types in _KINDS.items() if self.type.strip().lower() in types.split()), "misc")
         authors, more_authors = without_others(_people(self.author))
         # Zotero keeps in the note whatever an item's type has no field for.
         noted = {name.lower(): value for name, value in re.findall(r"(?m)^([\w ]+): *(\S+)", self.note)}
         own_id = "" if "://" in self.id else self.id
         return Reference(
-            key=self.citation_key or noted.get("citation key", own_id),
+            key=(self.citation_key or noted.get("citation key", own_id)).strip(),
             entry_type=self.type,
             kind="mastersthesis" if kind == "phdthesis" and "master" in self.genre.lower() else kind,
             title=with_subtitle(plain(self.title), plain(self.subtitle)),

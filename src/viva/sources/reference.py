@@ -100,8 +100,9 @@ class Reference(BaseModel):
 
 
 def plain(markup: str) -> str:
-    """One line of text, without HTML's tags and entities."""
+    """One line of text, without HTML's tags and entities, or a terminal's codes."""
     text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), markup)
+    text = re.sub(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b]", "", text)
     return " ".join(_TAG.sub("", text).encode(errors="replace").decode().split())
 
 

@@ -21,6 +21,8 @@ _SYMBOLS = {
     ">": "textgreater",
     "|": "textbar",
 }
+# LaTeX's default fonts lack these.
+_STAND_INS = str.maketrans("ʼ′«»\ufffd", "’’“”?")
 _WORDS = {"LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX", "textquotesingle": "'", "-": "", "slash": "/"}
 _WRAPPERS = ("mbox", "hbox", "texttt", "textsf", "textup", "textnormal", "textsuperscript", "textsubscript", "url")
 # pylatexenc knows these, but they do more than print a symbol.
@@ -53,7 +55,7 @@ def decode(latex: str) -> str:
 
 def encode(text: str) -> str:
     """Text that LaTeX prints as it reads. arXiv's titles hold some LaTeX already, such as `\\"o` and `\\emph`."""
-    text = unicodedata.normalize("NFC", " ".join(text.split()))
+    text = unicodedata.normalize("NFC", " ".join(text.split())).translate(_STAND_INS)
     return _outside_maths(text, _encode_text, _encode_maths)
 
 

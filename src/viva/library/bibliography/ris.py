@@ -20,9 +20,9 @@ from viva.sources.reference import (
     without_others,
 )
 
-# Files that were joined end to end keep their byte order marks.
-START = re.compile(r"^[\ufeff \t]*TY {1,2}-(?= |$)", re.MULTILINE)
-_TAG = re.compile(r"^[\ufeff \t]*([A-Z][A-Z0-9]) {1,2}-(?: |$)", re.MULTILINE)
+# Files that were joined end to end keep their byte order marks. Pasted text has no-break spaces and dashes.
+START = re.compile(r"^[\ufeff \t]*TY[ \xa0\t]{1,2}[-–—](?=\s|$)", re.MULTILINE)
+_TAG = re.compile(r"^[\ufeff \t]*([A-Z][A-Z0-9])[ \xa0\t]{1,2}[-–—](?:[ \xa0\t]|$)", re.MULTILINE)
 _KINDS = {
     "article": "JOUR EJOUR JFULL MGZN NEWS INPR",
     "inproceedings": "CONF CPAPER",
