@@ -79,6 +79,12 @@ def test_seeds_ideas_and_digests_steer_it(viva, workspace, file, text, reason):
     assert (first["id"], first["reason"]) == ("teapot-2", f"close to {reason}")
 
 
+def test_a_seed_counts_for_more_than_a_paper_that_is_as_close(viva, workspace):
+    store(workspace, "mine", TITLES["sonnet"], matched_groups=[])
+    (workspace.seeds / "tea.md").write_text(TITLES["teapot-1"])
+    assert ids(viva("inbox"))[:2] == ["teapot-1", "sonnet"]
+
+
 def test_a_rejected_idea_does_not(viva, workspace):
     (workspace.ideas / "_rejected").mkdir()
     (workspace.ideas / "_rejected/pots.md").write_text("# Teapots")

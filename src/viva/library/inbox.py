@@ -16,8 +16,14 @@ from viva.workspace.root import Workspace
 from viva.workspace.triage import Action, read_triage, record
 
 
+class Listed(Entry):
+    byline: str
+    reason: str
+    new: bool
+
+
 class Inbox(BaseModel):
-    results: list[Suggestion]  # the new ones best first, and then the others best first
+    results: list[Listed]  # the new ones best first, and then the others best first
     waiting: int
     new: int
     ranked_by: Method
@@ -50,7 +56,7 @@ def inbox(workspace: Workspace, k: int | None = None, peek: bool = False) -> Inb
     if not peek and (look is None or waiting != seen):
         write_atomic(_look_path(workspace), _Look(waiting=waiting).model_dump_json())
     shown = sorted(ranking.suggestions, key=lambda suggestion: suggestion.id in seen)[:k]
-    results = [suggestion.model_copy(update={"new": suggestion.id not in seen}) for suggestion in shown]
+    results = [Listed(**suggestion._asdict(), new=suggestion.id not in seen) for suggestion in shown]
     return Inbox(results=results, waiting=len(waiting), new=len(waiting - seen), ranked_by=ranking.method)
 
 
@@ -88,7 +94,7 @@ def _survey(workspace: Workspace, holdings: Holdings) -> tuple[list[Holding], In
 
 def _ranking(workspace: Workspace, seen: set[str]) -> _Ranking:
     """Ranking reads every waiting paper, so it is done again only when something that it rests on has changed."""
-    path = workspace.cache("inbox") / "ranking-1.json"
+    path = workspace.cache("inbox") / "ranking-2.json"
     with Holdings(workspace).current() as holdings:
         waiting, interests = _survey(workspace, holdings)
         inputs = sha256(json.dumps([waiting, interests, workspace.settings.embeddings]))

@@ -1,9 +1,7 @@
 """Ordering papers by the user's interests, each with its reason."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING
-
-from pydantic import BaseModel
+from typing import TYPE_CHECKING, NamedTuple
 
 from viva.library.interests import Interests
 from viva.library.rerank import passage
@@ -17,6 +15,9 @@ if TYPE_CHECKING:
 _SHORTLIST = 150
 # People also skip papers of their own field, so a skip says less than a keep.
 _SKIP_WEIGHT = 0.5
+# An abstract is more like another abstract than like a note on the same topic: in one workspace, the best matches had
+# cosines of 0.7 with papers, and of 0.5 with ideas and seeds. Unweighted, the user's own words would never lead.
+_OWN_WORDS_WEIGHT = 1.3
 # Only the wording of a reason hangs on these cosines, never the order.
 _CLOSE_IN_MEANING = 0.3
 _CLOSE_IN_WORDS = 0.05
@@ -28,12 +29,11 @@ class Method(StrEnum):
     DATE = "date"
 
 
-class Suggestion(BaseModel):
+class Suggestion(NamedTuple):
     id: str
     title: str
     byline: str
     reason: str
-    new: bool = False
 
 
 def suggest(
@@ -62,7 +62,8 @@ def suggest(
 
 def _ordered(papers: list[Paper], found: "Likeness", interests: Interests) -> list[Suggestion]:
     close = _CLOSE_IN_MEANING if found.by_meaning else _CLOSE_IN_WORDS
-    judged = [_judge(cosines, interests, close) for cosines in found.cosines.tolist()]
+    weights = [1 if example.paper else _OWN_WORDS_WEIGHT for example in (*interests.liked, *interests.skipped)]
+    judged = [_judge(cosines, interests, close) for cosines in (found.cosines * weights).tolist()]
     ranked = sorted(zip(papers, judged, strict=True), key=lambda pair: -pair[1][0])
     return [_suggestion(paper, reason) for paper, (_, reason) in ranked]
 
