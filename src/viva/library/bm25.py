@@ -20,6 +20,8 @@ def pooled_queries(text: str, weights: Mapping[str, float], indexes: Sequence[Sn
     clauses: list[list[tuple[tantivy.Occur, tantivy.Query]]] = [[] for _ in indexes]
     for field, weight in weights.items():
         filled = [index.frequency("keys", f"has {field}") for index in indexes]
+        if field != "abstract":  # the one field that both hold, and that whole sources of records lack
+            filled = [size if having else 0 for size, having in zip(sizes, filled, strict=True)]
         for term in terms if any(filled) else []:
             counts = [index.frequency(field, term) for index in indexes]
             pooled = weight * _rarity(sum(counts), sum(filled))

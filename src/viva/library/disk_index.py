@@ -82,7 +82,7 @@ class Writer:
         filled = [field for field, text in texts.items() if text]
         for field in filled:
             document.add_text(field, normal(texts[field]))
-        for key in ("any", *[f"has {field}" for field in filled], *category_keys(topics), *map(normal, keys)):
+        for key in ("any", *[f"has {field}" for field in filled], *category_keys(*topics), *map(normal, keys)):
             document.add_text("keys", key)
         if days := span(date):
             document.add_unsigned("first_day", days[0])

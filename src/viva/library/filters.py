@@ -1,14 +1,13 @@
 """Narrowing a search by date and category."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 import tantivy
 
 from viva.workspace.errors import BadInput
-from viva.workspace.queries import CATEGORY
 
 _DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 
@@ -28,6 +27,8 @@ class Filters:
         if self.since and self.until and self.since[: len(self.until)] > self.until:
             raise BadInput(f"No date is both since {self.since} and until {self.until}.", "Swap the two.")
         for category in self.categories:
+            from viva.workspace.queries import CATEGORY  # slow to load, and most searches name no category
+
             if not CATEGORY.fullmatch(category):
                 raise BadInput(f"`{category}` is not an arXiv category.", "Write it like cs.LG, or cs.* for all of cs.")
 
@@ -53,6 +54,7 @@ def first_day(text: str) -> date:
         raise BadInput(f"`{text}` is not a date.", "Write it like 2025, 2025-03 or 2025-03-14.") from error
 
 
+@lru_cache(maxsize=4096)
 def span(text: str) -> tuple[int, int] | None:
     """The first and last day that the start of an ISO date may mean, as numbers such as 20250314."""
     if not (found := _DATE.match(text)):
@@ -61,9 +63,10 @@ def span(text: str) -> tuple[int, int] | None:
     return int(f"{year}{month or '01'}{day or '01'}"), int(f"{year}{month or '12'}{day or '31'}")
 
 
-def category_keys(categories: Iterable[str]) -> set[str]:
+@lru_cache(maxsize=4096)
+def category_keys(*categories: str) -> frozenset[str]:
     """Each category, and its archive."""
-    return {_category_key(name) for category in categories for name in (category, category.partition(".")[0])}
+    return frozenset(_category_key(name) for whole in categories for name in (whole, whole.partition(".")[0]))
 
 
 def _category_key(category: str) -> str:
