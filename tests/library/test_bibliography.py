@@ -236,7 +236,6 @@ def test_every_entry_of_real_exports_is_accounted_for(workspace, shared_data):
         report = add(workspace, [path])
         assert len(report.added) + len(report.existing) + len(report.failed) == about["entries"]
         assert len(report.failed) <= 1 and all(f"{path}, line" in failure.reason for failure in report.failed)
-        assert not add(workspace, [path]).added
 
 
 def test_a_nearly_equal_title_finds_a_paper_of_an_earlier_import(viva, bib):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import parse_single_name_into_parts, split_multiple_persons_names
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 
@@ -69,7 +69,7 @@ def _entries(text: str) -> Iterator[_Written | Unreadable]:
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     places, place = Places(text), None
     macros: dict[str, str] = {}
-    for found in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+    for found in parse_string(text, parse_stack=[]).blocks:
         place, block = places.of(found.raw or "", after=place), found
         # A repeated key or field fails a block that is otherwise whole.
         while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:
