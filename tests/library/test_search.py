@@ -80,6 +80,13 @@ def test_edited_added_and_deleted_papers_are_noticed(library):
     assert found(library, "juggling") == []
 
 
+def test_a_word_grows_no_commoner_when_its_paper_is_indexed_again(library):
+    (before,) = search(library, "juggling", keyword=True)
+    (library.papers / "undated/tea/notes.md").write_text("Porcelain breaks.")
+    (after,) = search(library, "juggling", keyword=True)
+    assert after.score == pytest.approx(before.score, rel=0.05)
+
+
 @pytest.mark.parametrize("same", [{"id": "2501.00001"}, {"title": "JUGGLING teapots.", "authors": "Z. Fictional"}])
 def test_a_paper_in_both_is_one_hit_of_the_library(library, same):
     paper = Paper(id="tea", title="Juggling teapots", authors=["Zoë Fictional"], arxiv_id="2501.00001")

@@ -16,25 +16,28 @@ _LEAST_SHARE = 0.25
 def pooled_queries(text: str, weights: Mapping[str, float], indexes: Sequence[Snapshot]) -> list[tantivy.Query]:
     """A query for each index. Its boosts replace that index's own rarity of a word by the rarity in them all."""
     terms = query_terms(text)
-    sizes = [index.frequency("keys", "any") for index in indexes]
     clauses: list[list[tuple[tantivy.Occur, tantivy.Query]]] = [[] for _ in indexes]
     for field, weight in weights.items():
-        filled = [index.frequency("keys", f"has {field}") for index in indexes]
-        if field != "abstract":  # the one field that both hold, and that whole sources of records lack
-            filled = [size if having else 0 for size, having in zip(sizes, filled, strict=True)]
-        for term in terms if any(filled) else []:
-            counts = [index.frequency(field, term) for index in indexes]
-            pooled = weight * _rarity(sum(counts), sum(filled))
-            for own, count, size, having in zip(clauses, counts, sizes, filled, strict=True):
+        sizes = [_size(index, field) for index in indexes]
+        for term in terms if any(sizes) else []:
+            counts = [index.live_frequency(field, term) for index in indexes]
+            pooled = weight * _rarity(sum(counts), sum(sizes))
+            for index, own, count, size in zip(indexes, clauses, counts, sizes, strict=True):
                 if count:
-                    boost = pooled / _rarity(count, size) * _for_length(having / size)
+                    boost = pooled / _rarity(index.frequency(field, term), index.slots) * _for_length(size / len(index))
                     query = tantivy.Query.term_query(schema(), field, term, index_option="freq")
                     own.append((tantivy.Occur.Should, tantivy.Query.boost_query(query, boost)))
     return [tantivy.Query.boolean_query(own) for own in clauses]
 
 
+def _size(index: Snapshot, field: str) -> int:
+    """How many records a word's rarity is counted among. Whole sources lack abstracts, and those don't count."""
+    having = index.live_frequency("keys", f"has {field}")
+    return having if field == "abstract" or not having else len(index)
+
+
 def _rarity(count: int, size: int) -> float:
-    return log(1 + (size - count + 0.5) / (count + 0.5))
+    return log(1 + (max(size - count, 0) + 0.5) / (count + 0.5))
 
 
 def _for_length(share: float) -> float:

@@ -6,7 +6,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 _VERSION = 1
 _TEXT_FIELDS = ("title", "authors", "abstract", "notes", "text")
 _PATIENCE_SECONDS = 2
+_NEGLIGIBLE_SHARE = 0.02
 
 
 class Damaged(VivaError):
@@ -41,12 +42,25 @@ class Snapshot:
     def __len__(self) -> int:
         return self._searcher.num_docs
 
+    @cached_property
+    def slots(self) -> int:
+        """How many documents BM25 takes there to be."""
+        return self.frequency("keys", "any")
+
     def frequency(self, field: str, term: str) -> int:
         """As BM25 counts: a deleted document is included until its segment is merged."""
         try:
             return self._searcher.doc_freq(field, term)
         except BaseException as error:
             raise _explained(error, self._folder) from None
+
+    def live_frequency(self, field: str, term: str) -> int:
+        """Without deleted documents. That is slower, so it is done only where they are enough to matter."""
+        frequency = self.frequency(field, term)
+        if not frequency or self.slots <= len(self) * (1 + _NEGLIGIBLE_SHARE):
+            return frequency
+        query = tantivy.Query.term_query(schema(), field, term, index_option="basic")
+        return int(self._searcher.search(query, 1).count)  # type: ignore[attr-defined]
 
     def best(self, query: tantivy.Query, k: int) -> list[tuple[bytes, float]]:
         """Stored records and their scores."""
