@@ -82,10 +82,10 @@ def test_a_real_workspace_opens_as_it_is_and_reading_changes_nothing(viva, works
     assert "being-h07" in [
         hit["id"] for hit in viva("search", "egocentric latent world action", "--keyword")["results"]
     ]
-    assert viva("inbox")["results"]
-    assert viva("export", "bibtex", as_json=False).out.count("\n@") >= 130
+    assert viva("inbox", "--peek")["results"]
     papers = list(digested_papers(workspace))
     assert len(papers) == 22
     assert all({"problem", "method", "question"} <= {claim.topic for claim in paper.claims} for paper in papers)
     assert files() == before
+    assert viva("export", "bibtex", as_json=False).out.count("\n@") >= 130
     assert len(viva("ideate", "--count", 4, "--yes")["tasks"]) == 4

@@ -30,7 +30,11 @@ def ids(result):
 
 
 def files(workspace):
-    paths = (path for path in workspace.root.rglob("*") if path.is_file() and ".viva" not in path.parts)
+    paths = (
+        path
+        for path in workspace.root.rglob("*")
+        if path.is_file() and ".viva" not in path.parts and path.name not in ("triage.jsonl", ".gitattributes")
+    )
     return {path: path.read_bytes() for path in paths}
 
 
@@ -98,7 +102,7 @@ def test_a_paper_that_the_user_added_teaches_and_does_not_wait(viva, workspace):
     assert (ids(found)[0], found["waiting"]) == ("teapot-1", 5)
 
 
-def test_looking_loses_nothing_and_changes_no_file(viva, workspace):
+def test_looking_loses_nothing_and_changes_no_paper(viva, workspace):
     before = files(workspace)
     assert viva("inbox", "--peek")["new"] == 5
     first, second = viva("inbox"), viva("inbox")
@@ -131,6 +135,7 @@ def test_an_unknown_name_costs_only_itself(viva):
 
 
 def test_damaged_caches_are_made_again(viva, workspace):
+    viva("inbox")
     before = viva("inbox").json
     for path in workspace.cache("inbox").iterdir():
         path.write_bytes(b"\xff{")

@@ -13,7 +13,7 @@ from viva.library.suggest import Method, Suggestion, suggest
 from viva.workspace.errors import BadInput
 from viva.workspace.files import Record, sha256, write_atomic
 from viva.workspace.root import Workspace
-from viva.workspace.triage import Action, read_triage, record
+from viva.workspace.triage import Action, read_seen, read_triage, record, record_look
 
 
 class Listed(Entry):
@@ -35,12 +35,6 @@ class Decided(BaseModel):
     failed: list[dict[str, str]] = []
 
 
-class _Look(BaseModel):
-    """Ids and not a time: a paper can be stored in the second of a look, or be pulled by git long after."""
-
-    waiting: set[str]
-
-
 class _Ranking(BaseModel):
     inputs: str
     suggestions: list[Suggestion]
@@ -49,12 +43,12 @@ class _Ranking(BaseModel):
 
 def inbox(workspace: Workspace, k: int | None = None, peek: bool = False) -> Inbox:
     """The best `k` waiting papers, or all. Unless this is a `peek`, they are no longer new the next time."""
-    look = _recall(_look_path(workspace), _Look)
-    seen = look.waiting if look else set()
+    looked = read_seen(workspace)
+    seen = looked or set()
     ranking = _ranking(workspace, seen)
     waiting = {suggestion.id for suggestion in ranking.suggestions}
-    if not peek and (look is None or waiting != seen):
-        write_atomic(_look_path(workspace), _Look(waiting=waiting).model_dump_json())
+    if not peek and (looked is None or waiting - seen):
+        record_look(workspace, waiting - seen)
     shown = sorted(ranking.suggestions, key=lambda suggestion: suggestion.id in seen)[:k]
     results = [Listed(**suggestion._asdict(), new=suggestion.id not in seen) for suggestion in shown]
     return Inbox(results=results, waiting=len(waiting), new=len(waiting - seen), ranked_by=ranking.method)
@@ -78,8 +72,8 @@ def clear(workspace: Workspace) -> tuple[int, int]:
     """Dismiss the papers of the last look, or all if there was none. Returns how many went, and how many stay."""
     with Holdings(workspace).current() as holdings:
         waiting, _ = _survey(workspace, holdings)
-    look = _recall(_look_path(workspace), _Look)
-    ids = [holding.id for holding in waiting if look is None or holding.id in look.waiting]
+    seen = read_seen(workspace)
+    ids = [holding.id for holding in waiting if seen is None or holding.id in seen]
     record(workspace, Action.CLEAR, ids)
     return len(ids), len(waiting) - len(ids)
 
@@ -114,10 +108,6 @@ def _could_be_better(workspace: Workspace, ranking: _Ranking) -> bool:
     from viva.library.embeddings import available
 
     return available(workspace)
-
-
-def _look_path(workspace: Workspace) -> Path:
-    return workspace.cache("inbox") / "look.json"
 
 
 def _recall(path: Path, shape: type[Record]) -> Record | None:

@@ -1,13 +1,15 @@
-"""`papers/triage.jsonl`: the papers that the user kept, skipped or cleared from the inbox, one a line."""
+"""`papers/triage.jsonl`: the user's looks at the inbox, and the papers that they kept, skipped or cleared."""
 
 import logging
 import os
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
-from pydantic import AwareDatetime, BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 
 from viva.workspace.files import WriteFailed, write_atomic
 from viva.workspace.root import Workspace
@@ -29,21 +31,47 @@ class Decision(BaseModel):
     at: AwareDatetime
 
 
+class Look(BaseModel):
+    """Ids and not only a time: a paper can be stored in the second of a look, or be pulled by git long after."""
+
+    action: Literal["look"]
+    ids: list[str]  # those that no earlier look saw
+    at: AwareDatetime
+
+
+_LINE: TypeAdapter[Decision | Look] = TypeAdapter(Decision | Look)
+
+
+def read_seen(workspace: Workspace) -> set[str] | None:
+    """The papers that were waiting at some look, or None if there has been no look."""
+    looks = [line for line in _lines(_path(workspace), warn=False) if isinstance(line, Look)]
+    return {name for look in looks for name in look.ids} if looks else None
+
+
 def read_triage(workspace: Workspace) -> dict[str, Action]:
     """What stands for each paper, the latest decision first. Clearing never undoes a keep or a skip."""
     standing: dict[str, Action] = {}
+    decisions = [line for line in _lines(_path(workspace), warn=True) if isinstance(line, Decision)]
     # A merge leaves lines in any order, so their times decide.
-    for decision in sorted(_decisions(_path(workspace)), key=lambda decision: decision.at)[::-1]:
+    for decision in sorted(decisions, key=lambda decision: decision.at)[::-1]:
         if standing.get(decision.id, Action.CLEAR) is Action.CLEAR:
             standing[decision.id] = decision.action
     return standing
 
 
 def record(workspace: Workspace, action: Action, ids: list[str]) -> None:
-    if not ids:
+    now = datetime.now(UTC)
+    _append(workspace, [Decision(id=name, action=action, at=now) for name in ids])
+
+
+def record_look(workspace: Workspace, new: set[str]) -> None:
+    _append(workspace, [Look(action="look", ids=sorted(new), at=datetime.now(UTC))])
+
+
+def _append(workspace: Workspace, records: Sequence[BaseModel]) -> None:
+    if not records:
         return
-    path, now = _path(workspace), datetime.now(UTC)
-    lines = "".join(Decision(id=name, action=action, at=now).model_dump_json() + "\n" for name in ids)
+    path, lines = _path(workspace), "".join(one.model_dump_json() + "\n" for one in records)
     if not (attributes := path.with_name(".gitattributes")).exists():
         # Two clones both append at the end, which git would otherwise call a conflict.
         write_atomic(attributes, f"/{path.name} merge=union\n")
@@ -62,14 +90,15 @@ def _path(workspace: Workspace) -> Path:
     return workspace.papers / "triage.jsonl"
 
 
-def _decisions(path: Path) -> list[Decision]:
+def _lines(path: Path, warn: bool) -> list[Decision | Look]:
     # A line can be torn inside a character, which must not cost the whole file.
     text = path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
-    decisions = []
+    lines = []
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip() and not line.startswith(_CONFLICT_MARKS):
             try:
-                decisions.append(Decision.model_validate_json(line))
+                lines.append(_LINE.validate_json(line))
             except ValidationError:
-                logger.warning("%s, line %d is no whole decision, and is ignored. Mend or delete it.", path, number)
-    return decisions
+                if warn:
+                    logger.warning("%s, line %d is no whole decision, and is ignored. Mend or delete it.", path, number)
+    return lines
