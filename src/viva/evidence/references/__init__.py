@@ -1,0 +1,1 @@
+"""References checked against the records of the works that they cite."""
