@@ -61,6 +61,8 @@ class Reference(BaseModel):
     details: dict[str, str] = {}  # by their BibTeX names, such as `volume`, `pages` and `publisher`
     files: list[str] = []  # the paths or addresses of its PDFs
     place: Place | None = None
+    text: str = ""  # as written, where it is running text
+    is_parsed_text: bool = False  # its fields were guessed from running text
 
     @property
     def year(self) -> int | None:
