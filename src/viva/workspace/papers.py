@@ -44,6 +44,7 @@ class Paper(BaseModel):
     version: str | None = None  # the whole versioned id, as Dr. Heidi writes it
     comment: str | None = None  # the authors' note on arXiv
     withdrawn: bool | None = None
+    retracted: bool | None = None
     doi: str | None = None
     aliases: Strings = []
     bib: BibRecord | None = None
