@@ -10,6 +10,7 @@ from typing import Any, Literal
 from viva.sources.arxiv_records import ARXIV, line, read_atom, record, utc
 from viva.sources.arxiv_records import abs_url as abs_url
 from viva.sources.http import Client, Params, Transient, Unavailable
+from viva.sources.records import without_maths
 from viva.sources.words import content_words
 from viva.workspace.files import sha256
 from viva.workspace.ids import ArxivId, parse_arxiv
@@ -69,6 +70,15 @@ def search(workspace: Workspace, words: str, limit: int) -> list[Paper]:
     """The papers most relevant to a few plain words, among those that hold them all."""
     query = " AND ".join(f"all:{phrase(word)}" for word in content_words(words))
     return top(workspace, query, limit, "relevance") if query else []
+
+
+def by_title(workspace: Workspace, title: str, limit: int = 10) -> list[Paper]:
+    """The papers whose title holds all of these words, or else those whose title comes nearest."""
+    terms = [f"ti:{phrase(word)}" for word in content_words(without_maths(title))]
+    if not terms:
+        return []
+    exact = top(workspace, f"ti:{phrase(title)} OR ({' AND '.join(terms)})", limit, "relevance")
+    return exact or top(workspace, " OR ".join(terms), limit, "relevance")
 
 
 def newest_first(workspace: Workspace, query: str, since: str, sleep: float | None = None) -> Iterator[Page]:
@@ -175,10 +185,8 @@ def _list(
 
 
 def _ask(client: Client, params: Params, start: int = 0, promised: int = 0) -> Page:
-    page = client.get("https://export.arxiv.org/api/query", partial(read_feed, start=start, promised=promised), params)
-    if page is None:
-        raise Unavailable("arXiv's query API was not found at its address (HTTP 404).", "Try again later.")
-    return page
+    read = partial(read_feed, start=start, promised=promised)
+    return client.listing("https://export.arxiv.org/api/query", read, params)
 
 
 def _paper(entry: Any) -> Paper | None:

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ import httpx2
 from filelock import FileLock
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
+from viva.sources.budget import Budget
 from viva.sources.cache import ReplyCache
 from viva.workspace.errors import VivaError
 from viva.workspace.root import Workspace
@@ -45,6 +47,10 @@ class Busy(Unavailable):
     """The service throttles or can't be reached, so other requests to it would fail too."""
 
 
+class Spent(Unavailable):
+    """The day's budget is used up. Requests that cost nothing still work."""
+
+
 class Refused(Unavailable):
     """The service said no, with a status that asking again won't change."""
 
@@ -70,6 +76,9 @@ class Service:
     size_limit: int = 20_000_000
     lifetime: float = 0  # the seconds for which a good reply is used again
     busy_notice: bytes | None = None  # how a reply starts that means "slow down", whatever its status
+    json_only: bool = False  # a reply of any other type is someone else's, such as a bot challenge
+    absence: bytes = b""  # a pattern for the body of the service's own 404; any other 404 is someone else's
+    credits: int = 0  # what a request takes from the service's daily budget
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,13 @@ class Client:
         """The parsed reply, or None if the service has no such thing. `parse` raises Transient to ask again."""
         return self._ask(_with_query(url, params), None, parse)
 
+    def listing(self, url: str, parse: Callable[[bytes], Parsed], params: Params) -> Parsed:
+        """Like `get`, for a search. That answers even when nothing matches, so a 404 is a fault."""
+        found = self.get(url, parse, params)
+        if found is None:
+            raise Busy(f"{self.service.name}'s search was not found at its address (HTTP 404).", "Try again later.")
+        return found
+
     def post(
         self, url: str, body: object, parse: Callable[[bytes], Parsed], params: Params | None = None
     ) -> Parsed | None:
@@ -92,6 +108,16 @@ class Client:
     @property
     def interval(self) -> float:
         return max(self.sleep or 0, 0 if _mirror() else self.service.interval)
+
+    @property
+    def _budget(self) -> Budget:
+        # A key has a budget of its own.
+        name = f"{self.service.name}.{'keyed' if self.headers else 'keyless'}.spent"
+        return Budget(self.workspace.cache("pacing") / name, self.service.credits)
+
+    def _check_budget(self) -> None:
+        if self._budget.is_spent:
+            raise Spent(f"{self.service.name}'s budget for today is spent.", "Try again after midnight UTC.")
 
     def _back_off(self, state: RetryCallState) -> float:
         return max(min(self.interval * 2.0**state.attempt_number, LONGEST_WAIT), _fault(state).retry_after)
@@ -116,10 +142,11 @@ class Client:
 
     def _attempt(self, url: str, sent: str | None, parse: Callable[[bytes], Parsed]) -> Parsed | None:
         cache = ReplyCache(self.workspace, self.service.lifetime)
-        request = json.dumps([_mirror(), url, sent, self.service.accept, dict(self.headers)])
+        request = json.dumps([_mirror(), url, sent, self.service.accept])
         if (kept := cache.read(request)) is not None:
             with suppress(Transient):
                 return parse(kept)
+        self._check_budget()
         try:
             with self._turn():
                 body = self._fetch(url, sent)
@@ -164,16 +191,28 @@ class Client:
     def _answer(self, response: httpx2.Response) -> bytes | None:
         code, wait = response.status_code, _retry_after(response.headers.get("retry-after", ""))
         status = f"HTTP {code} {response.reason_phrase}".strip()
-        body = self._body(response) if code == 200 else next(response.iter_bytes(), b"")
+        body = self._body(response) if code in (200, 404, 410) else next(response.iter_bytes(), b"")
+        self._budget.note(response.headers, long_wait=wait if code == 429 and wait > LONGEST_WAIT else 0)
+        if code == 429:
+            self._check_budget()
         if self.service.busy_notice and body[:100].strip().startswith(self.service.busy_notice):
             raise Transient(f"{self.service.busy_notice.decode()} ({status})", wait, busy=True)
         if code in (404, 410):
+            if not re.search(self.service.absence, body):
+                raise self._blocked(status)
             return None
         if code in _PASSING:
             raise Transient(status, wait, busy=code in _BUSY)
         if code != 200:
             raise Refused(self.service.name, code, status)
+        if self.service.json_only and not _is_json(response.headers.get("content-type", "json"), body):
+            raise self._blocked(status)
         return body
+
+    def _blocked(self, status: str) -> Busy:
+        """Not asked again: a challenge is not Viva's to get round."""
+        message = f"{self.service.name} sent something other than its answer, perhaps a bot challenge ({status})."
+        return Busy(message, "Try again later, or from another network.")
 
     def _body(self, response: httpx2.Response) -> bytes:
         body, limit, deadline = bytearray(), self.service.size_limit, time.monotonic() + DEADLINE
@@ -184,6 +223,19 @@ class Client:
             if time.monotonic() > deadline:
                 raise Unavailable(f"{self.service.name} took more than {DEADLINE} seconds to answer.")
         return bytes(body)
+
+
+def key_header(variable: str, header: str, scheme: str = "") -> dict[str, str]:
+    """The header that carries an optional key from the environment."""
+    key = os.environ.get(variable, "").strip()
+    # The HTTP client would quote such a value in its error.
+    if not re.fullmatch(r"[!-~]*", key):
+        raise Unavailable(f"{variable} holds characters that no key has.", "Mend it or unset it.")
+    return {header: f"{scheme} {key}".strip()} if key else {}
+
+
+def _is_json(content_type: str, body: bytes) -> bool:
+    return "json" in content_type.lower() and not body.lstrip().startswith(b"<")
 
 
 def _with_query(url: str, params: Params | None) -> str:
