@@ -11,6 +11,7 @@ from viva.workspace.errors import BadInput
 from viva.workspace.files import read_text
 
 _FORMATS = "Export it as BibTeX, BibLaTeX, RIS or CSL-JSON."
+JSON_START = re.compile(r'\s*(?:\[\s*[\[{\]"\dn]|\{\s*["}])')
 
 
 def read_bibliography(path: Path) -> tuple[list[Reference], list[Unreadable]]:
@@ -25,6 +26,11 @@ def read_bibliography(path: Path) -> tuple[list[Reference], list[Unreadable]]:
     return references, [entry for entry in entries if isinstance(entry, Unreadable)]
 
 
+def is_bibliography(text: str) -> bool:
+    """A numbered list of references opens with a bracket too, but not with a brace."""
+    return bool(re.search(r'\A\s*\[?\s*\{\s*"|^[ \t]*@\w+\s*[{(]', text, re.MULTILINE) or ris.START.search(text))
+
+
 def whereabouts(path: Path, entry: Parsed) -> str:
     """Such as `refs.bib, line 12 (king1843notes)`."""
     line = f", line {entry.place.line}" if entry.place else ""
@@ -32,6 +38,6 @@ def whereabouts(path: Path, entry: Parsed) -> str:
 
 
 def _entries(path: Path, text: str) -> Iterator[Parsed]:
-    if re.match(r'\s*(?:\[\s*[\[{\]"\dn]|\{\s*["}])', text):
+    if JSON_START.match(text):
         return csl_json.read(path, text)
     return ris.read(text) if ris.START.search(text) else bibtex.read(text)
