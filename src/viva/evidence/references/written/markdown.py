@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import TypeVar
 
 from viva.evidence.references.written.blocks import Block, Inline, Kind, blocks, inline
 from viva.evidence.references.written.citation import author_year, parse_citation
@@ -12,6 +13,7 @@ from viva.library.bibliography import bibtex
 from viva.library.bibliography.entries import Parsed
 from viva.sources.reference import Place, Reference
 
+_Entry = TypeVar("_Entry", bound=Parsed)
 _HEADING = re.compile(
     r"(?i)\W*(?:[\dIVX]+\.? )?(?:(?:key|selected|main) )?(?:references?(?: list| cited| and \w+(?: \w+)?)?|bibliography"
     r"|(?:works|literature) cited|citations|sources|further reading|reading list)\W*"
@@ -157,7 +159,7 @@ def _placed(reference: Reference, start: int, end: int) -> Reference:
     return reference.model_copy(update={"key": key, "place": Place(line=1, start=start, end=end)})
 
 
-def _moved[Entry: Parsed](entry: Entry, text: str, offset: int) -> Entry:
+def _moved(entry: _Entry, text: str, offset: int) -> _Entry:
     """From its place in a block to its place in the file."""
     if entry.place:
         start = entry.place.start + offset
