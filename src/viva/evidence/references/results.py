@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from viva.sources.reference import Reference
 from viva.workspace.papers import Paper
 
-type Field = Literal["title", "authors", "year", "venue", "doi", "arxiv"]
+Field = Literal["title", "authors", "year", "venue", "doi", "arxiv"]
 
 
 class Status(StrEnum):

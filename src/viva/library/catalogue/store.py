@@ -5,11 +5,13 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self
 
+import tantivy
+
 from viva.library.bm25 import pooled_queries
 from viva.library.catalogue import keys
 from viva.library.catalogue.ledger import Ledger, listed
 from viva.library.catalogue.works import Work
-from viva.library.disk_index import DiskIndex, Snapshot
+from viva.library.disk_index import DiskIndex, Snapshot, schema
 from viva.workspace.ids import parse_arxiv, parse_doi
 from viva.workspace.root import Workspace
 
@@ -66,6 +68,11 @@ class Catalogue:
         """How many works each venue has in each year."""
         counts = self.index.counts(keys.VENUE)
         return Counter({(key[5:], int(key[:4])): count for key, count in counts.items()})
+
+    def venue_names(self, venue: str, year: int) -> set[str]:
+        """How a few of its works spell out a venue that `coverage` lists."""
+        query = tantivy.Query.term_query(schema(), "keys", f"{keys.VENUE}{year} {venue}", index_option="basic")
+        return {name for record, _ in self.index.best(query, 3) if (name := Work.load(record).venue_full)}
 
     def _under(self, key: str) -> list[Work]:
         return sorted(map(Work.load, self.index.under(key)), key=lambda work: (work.published, work.id))

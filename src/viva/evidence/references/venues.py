@@ -1,0 +1,110 @@
+"""What the catalogue knows of venues: their names, and the years for which it holds all of their papers."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import Enum, auto
+from functools import cached_property
+
+from viva.evidence.references import venue_names as names
+from viva.library.catalogue.store import Catalogue
+
+# Fewer records than this are somebody's selection, not a year's proceedings.
+_FEWEST = 30
+# Venues grow, but not by more than this from one edition to the next, and they seldom shrink for one edition.
+_SHARE_OF_NEXT = 0.4
+_SHARE_OF_NEIGHBOURS = 0.75
+
+
+class Fit(Enum):
+    SAME = auto()
+    UNCLEAR = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class Venue:
+    short: str
+    full: frozenset[str]
+    covered: frozenset[int]
+
+    @property
+    def is_journal(self) -> bool:
+        return any(map(names.is_journal, self.full))
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return {word for name in (self.short, *self.full) for word in names.core(name)}
+
+    def is_called(self, written: str) -> bool:
+        return any(names.names_agree(written, name) for name in (self.short, *self.full))
+
+    def is_exactly(self, written: str) -> bool:
+        """One word that the records don't account for may make it a satellite event, or another venue."""
+        if names.side_tracks(written) != names.side_tracks(self.short):
+            return False
+        known = (any(word == own or _is_cut(word, own) for own in self._vocabulary) for word in names.core(written))
+        if all(known):
+            return self.is_called(written)
+        return (not self.full or names.has_acronym(written, self.short)) and names.spells(written, self.short)
+
+
+class Venues:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._named: dict[str, Venue | None] = {}
+
+    def named(self, written: str) -> Venue | None:
+        """The one venue of the catalogue that this is beyond doubt."""
+        if written not in self._named:
+            found = [venue for venue in self._all.values() if venue.is_exactly(written)]
+            found = [venue for venue in found if names.core(venue.short) == names.core(written)] or found
+            self._named[written] = self._all.get(written) or (found[0] if len(found) == 1 else None)
+        return self._named[written]
+
+    def covering(self, written: str, year: int | None) -> Venue | None:
+        """The venue, if the catalogue would hold a paper of that year."""
+        venue = self.named(written) if written and not self._catalogue.faults else None
+        return venue if venue and year in venue.covered else None
+
+    def fit(self, written: str, recorded: str) -> Fit:
+        cited, own = self.named(written), self.named(recorded)
+        spellings = {recorded, *([own.short, *own.full] if own else [])}
+        agree = any(names.names_agree(written, name) for name in spellings)
+        if cited and own and not (agree and names.side_tracks(written)):
+            return Fit.SAME if cited == own or cited.full & own.full else Fit.OTHER
+        if agree or (cited and cited.is_called(recorded)):
+            return Fit.SAME if names.side_tracks(written) == names.side_tracks(recorded) else Fit.UNCLEAR
+        is_like = any(names.names_resemble(written, name) for name in spellings)
+        return Fit.UNCLEAR if is_like or names.is_series(written) or names.is_series(recorded) else Fit.OTHER
+
+    @cached_property
+    def _all(self) -> dict[str, Venue]:
+        counts: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        for (short, year), count in self._catalogue.coverage().items():
+            counts[short][year] = count
+        return {
+            short: Venue(short, self._full_names(short, years), _whole_years(years))
+            for short, years in counts.items()
+            if max(years.values()) >= _FEWEST
+        }
+
+    def _full_names(self, short: str, years: dict[int, int]) -> frozenset[str]:
+        return frozenset(name for year in years for name in self._catalogue.venue_names(short, year))
+
+
+def _is_cut(word: str, whole: str) -> bool:
+    return len(word) < len(whole) and names.abbreviates(word, whole)
+
+
+def _whole_years(counts: dict[int, int]) -> frozenset[int]:
+    """The years whose count looks like a whole edition. The current year's may still grow."""
+    years = sorted(counts, reverse=True)
+    whole: list[int] = []
+    for at, year in enumerate(years):
+        neighbours = [counts[other] for other in years[max(at - 1, 0) : at + 2] if other != year]
+        is_dip = at < len(years) - 1 and counts[year] < _SHARE_OF_NEIGHBOURS * min(neighbours)
+        is_thin = bool(whole) and counts[year] < _SHARE_OF_NEXT * counts[whole[-1]]
+        if counts[year] >= _FEWEST and not is_dip and not is_thin:
+            whole.append(year)
+    return frozenset(year for year in whole if year < datetime.now(UTC).year)
