@@ -10,7 +10,7 @@ from support.pdfs import make_pdf
 from viva.library.catalogue.intake import import_files
 from viva.library.ranking import fuse, relevance
 from viva.library.search import Scope, search
-from viva.workspace.papers import Paper, StoredPaper
+from viva.workspace.papers import BibRecord, Paper, StoredPaper
 
 BODY = "We threw the teapots high above the table, and each of them was filled with marzipan. " * 8
 
@@ -97,6 +97,24 @@ def test_a_paper_in_both_is_one_hit_of_the_library(library, same):
         assert sorted((hit.paper.id, hit.in_library) for hit in hits) == [("tea", True), ("x", False)]
     assert found(library, "porcelain") == ["tea"]
     assert found(library, "juggling", scope=Scope.LIBRARY) == ["tea"]
+
+
+def test_a_cite_key_does_not_make_two_papers_one(workspace):
+    paper = Paper(id="mine", title="Counting clouds", bib=BibRecord(keys=["fictional2025"]))
+    StoredPaper(paper, workspace.papers / "undated/mine").save()
+    catalogue(workspace, {"id": "fictional2025", "title": "Juggling teapots"})
+    assert found(workspace, "juggling") == ["fictional2025"]
+
+
+def test_meaning_reorders_the_hits_unless_only_keywords_are_asked_for(viva, workspace, embedding_model):
+    catalogue(
+        workspace,
+        {"id": "pun", "title": "Doctor of tax law"},
+        {"id": "meant", "title": "A doctor cures sick children"},
+        {"id": "far", "title": "Tides on a frozen moon", "abstract": "Doctor Fictional measured the ice from orbit."},
+    )
+    for flags, expected in ((["--keyword"], ["pun", "meant", "far"]), ([], ["meant", "pun", "far"])):
+        assert [hit["id"] for hit in viva("search", "doctor heals kids", *flags)["results"]] == expected
 
 
 def test_a_score_means_the_same_in_a_small_library_and_a_large_catalogue(workspace):

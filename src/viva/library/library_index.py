@@ -4,7 +4,7 @@ import logging
 
 from viva.library.disk_index import DiskIndex, Snapshot, Writer
 from viva.library.holdings import Holdings, title_key
-from viva.library.identity import differ_on_arxiv, names, namesakes_are_one
+from viva.library.identity import identifiers, namesakes_are_one, share_an_identifier
 from viva.workspace.errors import BadInput
 from viva.workspace.files import read_text
 from viva.workspace.papers import Paper, StoredPaper
@@ -50,9 +50,8 @@ def twin(library: Snapshot, paper: Paper) -> Paper | None:
     """The library's own record of a paper from elsewhere."""
     if not len(library):
         return None
-    own_names = names(paper)
     for held in map(Paper.model_validate_json, library.under(*_keys(paper))):
-        if (own_names & names(held) and not differ_on_arxiv(held, paper)) or namesakes_are_one(held, paper):
+        if share_an_identifier(held, paper) or namesakes_are_one(held, paper):
             return held
     return None
 
@@ -82,7 +81,7 @@ def _add(writer: Writer, folder: str, stored: StoredPaper, full_text: bool) -> N
 
 
 def _keys(paper: Paper) -> list[str]:
-    return [title_key(paper), *(f"name {name}" for name in names(paper))]
+    return [title_key(paper), *(f"name {name}" for name in identifiers(paper))]
 
 
 def _folder_key(folder: str) -> str:
