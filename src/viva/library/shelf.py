@@ -119,12 +119,3 @@ def store_pdf(stored: StoredPaper, pdf: bytes, name: str = "paper.pdf") -> Path:
     path = unshared(stored.folder / "pdf") / name
     write_atomic(path, pdf)
     return path
-
-
-def stamp(path: Path) -> tuple[int, int]:
-    """A file's time and size, which change when it does. Zeros if it is gone."""
-    try:
-        status = path.stat()
-    except OSError:
-        return 0, 0
-    return status.st_mtime_ns, status.st_size
