@@ -19,7 +19,7 @@ def read_bibliography(path: Path) -> tuple[list[Reference], list[Unreadable]]:
     text = read_text(path)
     if not text.strip():
         raise BadInput(f"{path} is empty.", _FORMATS)
-    entries = list(_entries(path, text))
+    entries = list(read_entries(path, text))
     if not entries:
         raise BadInput(f"{path} holds no bibliography entry that Viva recognises.", _FORMATS)
     references = [entry for entry in entries if isinstance(entry, Reference)]
@@ -37,7 +37,7 @@ def whereabouts(path: Path, entry: Parsed) -> str:
     return f"{path}{line} ({entry.key})" if entry.key else f"{path}{line}"
 
 
-def _entries(path: Path, text: str) -> Iterator[Parsed]:
+def read_entries(path: Path, text: str) -> Iterator[Parsed]:
     if JSON_START.match(text):
         return csl_json.read(path, text)
     return ris.read(text) if ris.START.search(text) else bibtex.read(text)

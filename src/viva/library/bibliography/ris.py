@@ -22,7 +22,7 @@ from viva.sources.reference import (
 
 # Files that were joined end to end keep their byte order marks. Pasted text has no-break spaces and dashes.
 START = re.compile(r"^[\ufeff \t]*TY[ \xa0\t]{1,2}[-–—](?=\s|$)", re.MULTILINE)
-_TAG = re.compile(r"^[\ufeff \t]*([A-Z][A-Z0-9])[ \xa0\t]{1,2}[-–—](?:[ \xa0\t]|$)", re.MULTILINE)
+TAG = re.compile(r"^[\ufeff \t]*([A-Z][A-Z0-9])[ \xa0\t]{1,2}[-–—](?:[ \xa0\t]|$)", re.MULTILINE)
 _KINDS = {
     "article": "JOUR EJOUR JFULL MGZN NEWS INPR",
     "inproceedings": "CONF CPAPER",
@@ -45,8 +45,8 @@ def read(text: str) -> Iterator[Parsed]:
 
 def _tags(record: str) -> dict[str, list[str]]:
     """Each tag's values. rispy takes a wrapped line for a further value, so those are joined first."""
-    lines = re.sub(r"\n(?![A-Z][A-Z0-9]  - )", " ", _TAG.sub(r"\1  - ", record))
-    names = {tag: tag for tag in _TAG.findall(record)}
+    lines = re.sub(r"\n(?![A-Z][A-Z0-9]  - )", " ", TAG.sub(r"\1  - ", record))
+    names = {tag: tag for tag in TAG.findall(record)}
     (tags,) = rispy.loads(f"{lines}\nER  - ", mapping=names, list_tags=list(names), delimiter_tags_mapping={})
     return defaultdict(list, tags | {"TY": [tags["TY"]]})
 

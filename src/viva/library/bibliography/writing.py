@@ -54,11 +54,13 @@ def _entry(paper: Paper) -> tuple[str, dict[str, str]]:
     if kind == "misc":
         # The standard styles print neither `journal` nor `eprint` for it.
         texts.setdefault("howpublished", paper.venue or (f"arXiv:{on_arxiv.id}" if on_arxiv else ""))
-    latex = {"author": _authors(paper, bib), "title": _keeping_capitals(encode(paper.title))}
+    latex = {"author": _authors(paper, bib), "title": keeping_capitals(encode(paper.title))}
     latex |= {name: encode(text) for name, text in texts.items() if name not in latex}
-    latex["editor"] = " and ".join(_name(person(name)) for name in bib.fields.get("editor", "").split(";") if name)
+    latex["editor"] = " and ".join(
+        bibtex_name(person(name)) for name in bib.fields.get("editor", "").split(";") if name
+    )
     latex["pages"] = re.sub(r"\s*[-–—]+\s*", "--", latex.get("pages", ""))
-    latex |= {"doi": _verbatim(paper.doi), "url": _verbatim(paper.abs_url)}
+    latex |= {"doi": verbatim(paper.doi), "url": verbatim(paper.abs_url)}
     if on_arxiv:
         latex |= {"eprint": on_arxiv.id, "archiveprefix": "arXiv", "primaryclass": encode(paper.primary_category or "")}
     fields = {name: f"{{{value}}}" for name, value in latex.items() if value}
@@ -75,17 +77,17 @@ def _kind(paper: Paper) -> str:
     return "inproceedings" if _MEETING.search(paper.venue) else "article"
 
 
-def _keeping_capitals(title: str) -> str:
+def keeping_capitals(title: str) -> str:
     """In a group that opens with a command, BibTeX would still change the case."""
     return f"{{{{}}{title}}}" if title.startswith("\\") else f"{{{title}}}"
 
 
 def _authors(paper: Paper, bib: BibRecord) -> str:
-    names = [_name(_split(name, bib.family_names.get(name))) for name in paper.authors if name.strip()]
+    names = [bibtex_name(split_name(name, bib.family_names.get(name))) for name in paper.authors if name.strip()]
     return " and ".join([*names, "others"] if names and bib.more_authors else names)
 
 
-def _split(name: str, family: str | None) -> Person:
+def split_name(name: str, family: str | None) -> Person:
     if not family and "," in name:
         return person(name)
     if not family:
@@ -94,7 +96,7 @@ def _split(name: str, family: str | None) -> Person:
     return Person(family=family, given=name.removesuffix(family).strip())
 
 
-def _name(one: Person) -> str:
+def bibtex_name(one: Person) -> str:
     """Braces keep an organisation whole, and hide what BibTeX would split at."""
     family, given = (
         f"{{{encode(part)}}}" if re.search(r"(?i),|\band\b|^others$", part) else encode(part)
@@ -105,6 +107,6 @@ def _name(one: Person) -> str:
     return f"{{{family}}}" if " " in family else family
 
 
-def _verbatim(link: str | None) -> str:
+def verbatim(link: str | None) -> str:
     """Styles print these with `\\url`, in which escapes would show."""
     return re.sub(r"[\s{}\\^]", lambda found: quote(found[0]), link or "")

@@ -109,7 +109,7 @@ def _authors_first(text: str, marked: Sequence[str]) -> _Parts | None:
 def _is_no_title(title: str, after: str) -> bool:
     """Styles in physics and chemistry go from the authors straight to the journal."""
     is_cut_short = len(title.split()) == 1 and re.match(r"(?:[A-Z]\w{0,7}\. )+(?:[A-Z]\w* )?\d", after)
-    return bool(is_cut_short or re.search(r"^(?:arXiv|In Proc|Retrieved)\b|\d+, \w?\d+$|\d\(\d+\)", title))
+    return bool(is_cut_short or re.search(r"^(?:arXiv|In Proc|Retrieved|In \w+$)\b|\d+, \w?\d+$|\d\(\d+\)", title))
 
 
 def _authors_unread(text: str) -> _Parts:

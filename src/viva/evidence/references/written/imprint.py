@@ -34,7 +34,9 @@ def read_year(text: str) -> str:
 
 def read_venue(text: str) -> tuple[str, str]:
     """The venue, and the kind of entry that it suggests. A publisher is no venue."""
-    text = text.lstrip(" .,")
+    text = re.sub(r"\.? (?:Retrieved|Accessed)\b.*", "", text).lstrip(" .,")
+    # A title may hold a stop, and then its last part comes first.
+    text = re.sub(r"^(?!In\b)[^,]*?\w\. (?=In [A-Z\d])", "", text)
     if re.match(r"(?i)(?:arxiv|corr)\b", text):
         return "", "misc"
     within = re.match(r"[Ii]n:? ", text)

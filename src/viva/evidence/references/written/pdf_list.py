@@ -6,14 +6,19 @@ from itertools import pairwise
 
 from viva.evidence.references.written.citation import author_year, parse_citation
 from viva.evidence.references.written.links import mend_links, without_links
-from viva.evidence.references.written.names import DATED, YEAR, read_byline
+from viva.evidence.references.written.names import YEAR, read_byline
 from viva.library.bibliography.entries import Parsed
 from viva.library.pdf.document import Document, SectionKind
 
 _ASIDE = re.compile(r"^(?:\^\d|[∗*†‡]|(?:Figure|Fig\.|Table) [A-Z]?\d+[:.]).*\n?", re.MULTILINE)
-_TAG = re.compile(rf"(?:^|(?<=\. ))\[([^\W\d][^\[\]\n]{{0,40}}\d\d[a-z]?)\] ", re.MULTILINE)
+_TAG = re.compile(r"(?:^|(?<=\. ))\[([^\W\d][^\[\]\n]{{0,40}}\d\d[a-z]?)\] ", re.MULTILINE)
 _LABELS = (r"\[({})\] ?", r"({})\. ", r"\(({})\) ", r"({})\)? (?=[^\W\d])")
-_BOUNDARY = re.compile(r"\n|(?<=[^\sA-Z][.\d)/]) |(?<=[A-Z]{2}\.) |(?<=[a-z]) (?=[A-Z])")
+_BOUNDARY = re.compile(r"\n|(?<=[^\sA-Z][.\d)/]) |(?<=[A-Z]{2}\.) |(?:(?<=\.html)|(?<=\.pdf)) ")
+# Anything short of a sentence, then a year, and more.
+_DATED_NAMES = re.compile(
+    r"(?!In |\d)(?:(?![^\W\d]{2}[.?] (?!\(?\d|\(n)|://|\d\d).){2,6000}?"
+    rf"(?: \((?:{YEAR}[a-z]?(?:, [\w ]+)?|n\.d\.)\)[.:,]?|\. {YEAR}[a-z]?\.) (?=\S)"
+)
 _CITING_PAGES = re.compile(r"(?<=\.) (?:\(?(?i:cited on) (?:pages?|pp?\.) )?\d{1,2}(?:(?:,|,? and) \d{1,2})*\.?\)?$")
 _LONGEST_BYLINE = 6000
 
@@ -51,47 +56,48 @@ def _counted(text: str, form: str) -> Iterator[re.Match[str]]:
 def _label(text: str, form: str, number: int, start: int) -> re.Match[str] | None:
     for found in re.compile(r"(?<!\S)" + form.format(number)).finditer(text, start):
         opens_a_line = text[found.start() - 1] == "\n"
-        if opens_a_line or found[0].startswith("[") or _opens_entry(text, found.end()):
+        if opens_a_line or found[0].startswith("[") or _opens_entry(text[found.end() :].replace("\n", " ")):
             return found
     return None
 
 
 def _unlabelled(text: str) -> list[tuple[str, str]]:
     """The reading text keeps no indents, so an entry is told by its names, after one that is complete."""
+    flat = text.replace("\n", " ")
+    lines = [0, *(found.end() for found in re.finditer("\n", text))]
+    is_year_first = 3 * sum(bool(_DATED_NAMES.match(flat, start)) for start in lines) > len(lines)
+    is_boundary = _parts_dated_entries if is_year_first else _parts_entries
     starts = [0]
-    for boundary in _BOUNDARY.finditer(text):
-        entry, is_line = text[starts[-1] : boundary.start()], boundary[0] == "\n"
-        if _is_complete(entry, is_line) and _opens_entry(text, boundary.end(), is_line):
-            starts.append(boundary.end())
+    for gap in _BOUNDARY.finditer(text):
+        if is_boundary(flat[starts[-1] : gap.start()], flat[gap.end() : gap.end() + _LONGEST_BYLINE], gap[0] == "\n"):
+            starts.append(gap.end())
     return [("", text[start:end]) for start, end in pairwise([*starts, len(text)]) if text[start:end].strip()]
 
 
-def _is_complete(entry: str, is_line: bool) -> bool:
-    if not is_line and entry[-1:].isalpha() and "/" not in entry.rpartition(" ")[2]:
+def _parts_dated_entries(entry: str, ahead: str, is_line: bool) -> bool:
+    """Where the year follows the names. So it follows a publisher, but then no title does."""
+    dated = _DATED_NAMES.match(entry)
+    has_title = re.search(r"\w[.?!]|://", entry[dated.end() :]) if dated else re.search(YEAR, entry)
+    if not has_title or not _DATED_NAMES.match(ahead):
         return False
-    flat = without_links(entry.replace("\n", " "))
-    byline = read_byline(flat)
-    if byline and (dated := DATED.match(flat, len(byline.text))):
-        return bool(re.search(r"\w[.?!]|  ", flat[dated.end() :]))
-    return bool(re.search(rf"\b{YEAR}[a-z]?\b(?![–-]| [A-Z])|n\.d\.", flat))
+    byline = read_byline(ahead)
+    return bool(byline and byline.people[0].given) or (is_line and not entry[-1:].isalpha()) or entry.endswith("/")
 
 
-def _opens_entry(text: str, start: int, is_line: bool = False) -> bool:
-    ahead = text[start : start + _LONGEST_BYLINE].replace("\n", " ")
+def _parts_entries(entry: str, ahead: str, is_line: bool) -> bool:
+    is_complete = re.search(rf"\b{YEAR}[a-z]?\b(?![–-]| [A-Z])|n\.d\.", without_links(entry))
+    return bool(is_complete) and _opens_entry(ahead, is_line)
+
+
+def _opens_entry(ahead: str, is_line: bool = False) -> bool:
     byline = read_byline(ahead)
     if not byline:
-        return is_line and bool(re.match(rf"(?!In )[^.]{{3,80}}\. \((?:{YEAR}|n\.d\.)\)\. \w", ahead))
+        return False
     rest = ahead[byline.end :]
-    if dated := DATED.match(ahead, len(byline.text)):
-        # A publisher and its year look the same, but for the comma, and no title follows them.
-        return not re.match(r", \d", dated[0]) and (is_line or _is_personal(byline.text))
     if byline.ends_in_comma and not (rest.startswith("“") or re.match(r"\w\. ", ahead)):
         return False
-    is_title = re.match(r"(?!In |URL |IS[BS]N |doi)\W?\w", rest) and not _is_personal(
-        getattr(read_byline(rest), "text", ""), True
-    )
+    # What looks like a name before the real ones is the last entry's publisher.
+    following = read_byline(rest)
+    is_names = following and re.search(r"\b\w\.|,.* and |et al", following.text)
+    is_title = re.match(r"(?!In |URL |IS[BS]N |doi)\W?\w", rest) and not is_names
     return bool(is_title) and (is_line or bool(byline.people[0].given))
-
-
-def _is_personal(byline: str, strictly: bool = False) -> bool:
-    return bool(re.search(r"\b\w\.|,.* and |et al" if strictly else r"^\S+ \S", byline))
