@@ -4,12 +4,14 @@ import json
 import logging
 import os
 import re
+import ssl
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import TypeVar
 from urllib.parse import urlencode, urljoin, urlsplit
 
@@ -141,9 +143,9 @@ class Client:
             raise kind(f"{name} gave no usable answer: {fault}.", f"Try again {when}.") from fault
 
     def _attempt(self, url: str, sent: str | None, parse: Callable[[bytes], Parsed]) -> Parsed | None:
-        cache = ReplyCache(self.workspace, self.service.lifetime)
+        replies = ReplyCache(self.workspace, self.service.lifetime)
         request = json.dumps([_mirror(), url, sent, self.service.accept])
-        if (kept := cache.read(request)) is not None:
+        if (kept := replies.read(request)) is not None:
             with suppress(Transient):
                 return parse(kept)
         self._check_budget()
@@ -158,7 +160,7 @@ class Client:
         if body is None:
             return None
         parsed = parse(body)
-        cache.write(request, body)
+        replies.write(request, body)
         return parsed
 
     @contextmanager
@@ -176,7 +178,7 @@ class Client:
 
     def _fetch(self, url: str, sent: str | None) -> bytes | None:
         headers, origin = {"User-Agent": USER_AGENT, "Accept": self.service.accept}, urlsplit(url)[:2]
-        with httpx2.Client(headers=headers, timeout=SILENCE, trust_env=not _mirror()) as client:
+        with httpx2.Client(headers=headers, timeout=SILENCE, verify=_trusted(), trust_env=not _mirror()) as client:
             for _ in range(REDIRECTS + 1):
                 # The extra headers may hold a key, which is for this host alone.
                 extra = dict(self.headers) if urlsplit(url)[:2] == origin else {}
@@ -232,6 +234,12 @@ def key_header(variable: str, header: str, scheme: str = "") -> dict[str, str]:
     if not re.fullmatch(r"[!-~]*", key):
         raise Unavailable(f"{variable} holds characters that no key has.", "Mend it or unset it.")
     return {header: f"{scheme} {key}".strip()} if key else {}
+
+
+@cache
+def _trusted() -> ssl.SSLContext:
+    """Loading the certificates takes longer than many a request."""
+    return httpx2.create_ssl_context()
 
 
 def _is_json(content_type: str, body: bytes) -> bool:

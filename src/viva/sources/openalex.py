@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from viva.sources.http import Client, Service, key_header
 from viva.sources.records import DAY, LACKS, Part, doi_path, identified, names_arxiv, plain_query, read_reply
@@ -55,11 +55,11 @@ class _Work(Part):
     type: str = ""
     publication_year: str = ""
     publication_date: str = ""
-    authorships: list[_Authorship] = []
+    authorships: tuple[_Authorship, ...] = ()
     primary_location: _Location = _Location()
-    locations: list[_Location] = []
+    locations: tuple[_Location, ...] = ()
     is_retracted: bool = False
-    abstract_inverted_index: dict[str, list[int]] = {}
+    abstract_inverted_index: dict[str, list[int]] = Field(default_factory=dict)
 
     def paper(self) -> Paper:
         places = [self.primary_location, *self.locations]

@@ -34,7 +34,7 @@ class _Ids(Part):
 class _Work(Part):
     id: str = Field(alias="paperId")
     title: str = ""
-    authors: list[_Named] = []
+    authors: tuple[_Named, ...] = ()
     abstract: str = ""
     year: str = ""
     date: str = Field("", alias="publicationDate")

@@ -52,7 +52,8 @@ class Services:
 
     def by_arxiv(self, ids: list[ArxivId]) -> dict[str, Answer]:
         """An answer for each unversioned id, about its latest version."""
-        names, answers = list(dict.fromkeys(one.id for one in ids)), {}
+        names = list(dict.fromkeys(one.id for one in ids))
+        answers: dict[str, Answer] = {}
         for start in range(0, len(names), arxiv.IDS_AT_ONCE):
             answers |= self._arxiv_batch(names[start : start + arxiv.IDS_AT_ONCE])
         return {name: self._from_datacite(name, answer) if answer.fault else answer for name, answer in answers.items()}
