@@ -40,7 +40,8 @@ def test_a_models_accept_that_breaks_the_rule_is_not_taken(viva, digested, score
     ideate(viva, {"*/review": lab.review(*scores) | {"verdict": "accept", "decision": "accept", "status": "accepted"}})
     idea = only_idea(digested)
     assert idea["status"] == "revised"
-    assert "accept" not in idea.content.lower()
+    assert "`accept`" not in idea.content
+    assert "Accepted" not in idea.content
     assert "The draft’s scores" in idea.current
     assert "shuffled audio" in idea.current
     assert "Thermal imaging alone." in idea.trail
@@ -220,3 +221,18 @@ def test_with_too_few_digests_it_declines_and_says_what_to_run(viva, digested):
     assert result.code == 1
     assert "has 2" in result["error"]["message"]
     assert "viva digest" in result["error"]["hint"]
+
+
+def test_every_named_work_shows_its_standing_and_an_invented_title_stays_out(viva, digested, arxiv):
+    arxiv.add("2401.00009", "Cones: a fictional gauge of heat work", authors=["Di Placeholder"])
+    recalled = [
+        {"name": "Cones", "title": "Cones: a fictional gauge of heat work", "first_author": "Placeholder"},
+        {"name": "PotNet", "title": "An imagined network for imagined pots", "first_author": "Nobody"},
+    ]
+    ideate(viva, {"*/draft": {"recalled": recalled}, "*/judge": lab.prior_work()})
+    works = [line for line in only_idea(digested).current.splitlines() if "*Reference `" in line]
+    assert len(works) == 6
+    assert all("`verified`" in line for line in works if lab.PRIOR_ID in line or "2401.00009" in line)
+    assert "`verified`" not in next(line for line in works if "PotNet" in line)
+    assert "imagined network" not in finished_text(digested)
+    assert viva("search", "listening", "--keyword")["results"][0]["id"] == lab.PRIOR_ID

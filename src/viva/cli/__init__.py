@@ -1,5 +1,7 @@
 """The command line: parse, call, show. Each command imports its own work, so that none pays for the others'."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -19,6 +21,9 @@ _MODULES = {
     "add": ["add"],
     "search": ["search"],
     "workflows": ["research", "digest", "ideate"],
+    "verify": ["verify"],
+    "quote": ["quote"],
+    "audit": ["audit"],
     "runs": ["approve", "next", "cancel", "runs"],
     "ideas": ["idea"],
     "export": ["export"],
@@ -66,6 +71,9 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Importing makes many objects and no garbage, and collecting them is a quarter of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -7,11 +7,12 @@ from viva.engine.log import RunLog
 from viva.engine.run import Run
 from viva.engine.runner import Launch, Workflow, start
 from viva.engine.stops import StepFailed
-from viva.workflows.ideation import filing, prior_art, turns
+from viva.evidence.verdicts import Decision, Novelty
+from viva.workflows.ideation import filing, prior_art, standing, turns
 from viva.workflows.ideation.briefs import Brief, choose_briefs
 from viva.workflows.ideation.case import Case
 from viva.workflows.ideation.plan import IdeateOptions, choose_options, plan
-from viva.workflows.ideation.rules import Decision, Novelty, mechanism_changed
+from viva.workflows.ideation.rules import mechanism_changed
 from viva.workflows.ideation.summary import summarise
 from viva.workspace.root import Workspace
 
@@ -41,6 +42,7 @@ def conclude(run: Run, case: Case) -> None:
     try:
         if not case.duplicate_of:
             examine(run, case)
+            standing.check_works(run, case)
     except StepFailed as failure:
         case.failure = str(failure)
     filing.file_result(run, case)

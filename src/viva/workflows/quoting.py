@@ -1,7 +1,6 @@
-"""What every workflow asks of a quote, and how it shows one to a judge."""
+"""What every workflow asks of a quote."""
 
 from viva.evidence.quotes import Source
-from viva.workspace.claims import Claim
 
 _MIN_WORDS = 4  # fewer can be found in almost any paper
 _MAX_WORDS = 110
@@ -19,11 +18,3 @@ def quote_fault(source: Source, quote: str) -> str | None:
     if words < _MIN_WORDS and len(match.text.encode()) < 40:
         return "the quote is too short to support anything"
     return f"the quote has {words} words, which is too long" if words > _MAX_WORDS else None
-
-
-def passage_of(source: Source, claim: Claim, around: int = 350) -> str:
-    """A claim's quote, between ⟦ and ⟧, in the text around it."""
-    quote = claim.quote or ""
-    match = source.find(quote)
-    passage = source.passage(match, around) if match else quote
-    return passage.replace(quote, f"⟦{quote}⟧", 1) if quote in passage else f"⟦{quote}⟧ Around it: {passage}"

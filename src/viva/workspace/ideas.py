@@ -1,6 +1,7 @@
 """An idea's file under `ideas/`."""
 
 import logging
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -16,6 +17,10 @@ from viva.workspace.markdown import heading, sections
 from viva.workspace.root import Workspace
 
 logger = logging.getLogger(__name__)
+
+EVIDENCE_LINE = re.compile(
+    r"^- \*\*(?P<label>E\d+)\*\* (?P<text>.*) \((?:p\. (?P<page>\d+), )?`(?P<ref>[^`]+)`\)[ \t]*$", re.MULTILINE
+)
 
 
 class Status(StrEnum):
@@ -80,6 +85,20 @@ class StoredIdea:
 
     def section(self, name: str) -> str:
         return sections(self.body).get(name, "")
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The claim that each of E1, E2, ... stands for."""
+        return {found["label"]: found["ref"] for found in EVIDENCE_LINE.finditer(self.body)}
+
+    def with_refs(self, text: str) -> str:
+        """A piece of this file, citing claims as agents do: `[E1]` becomes `[paper#c3]`."""
+        labels = self.labels
+
+        def expanded(inside: re.Match[str]) -> str:
+            return re.sub(r"(E\d+)(?:, inferred)?", lambda found: labels.get(found[1], f"{found[1]}#c0"), inside[0])
+
+        return re.sub(r"\[E\d+[^\[\]]*\]", expanded, text) if labels else text
 
 
 def idea_path(workspace: Workspace, slug: str, status: Status) -> Path:

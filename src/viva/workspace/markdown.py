@@ -17,6 +17,11 @@ def block(text: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(inline(line) for line in text.strip().splitlines()))
 
 
+def unescaped(text: str) -> str:
+    """What `inline` was given."""
+    return text.replace("&lt;", "<").replace("]&#40;", "](").removeprefix("\\")
+
+
 def bullets(lines: list[str], otherwise: str = "") -> str:
     return "\n".join(f"- {line}" for line in lines) or otherwise
 

@@ -48,6 +48,11 @@ class Settings(Section):
     def has_catalogue(self) -> bool:
         return bool(self.catalogue or self.catalogue_sets)
 
+    @property
+    def asks_services(self) -> bool:
+        """Whether examining an idea may reach outside this computer."""
+        return not set(self.prior_art) <= {"library", "catalogue"}
+
     def model_for(self, agent: str) -> str:
         return self.models.get(agent, self.model)
 

@@ -7,11 +7,11 @@ from viva.engine.events import Phase, Problem
 from viva.engine.prompts import section, untrusted
 from viva.engine.run import Run
 from viva.engine.stops import StepFailed
+from viva.evidence.passages import passage_of
 from viva.evidence.quotes import Source
 from viva.library.pdf.document import Document
 from viva.workflows.digestion.reading import Findings, Subject
 from viva.workflows.digestion.schemas import FactCheck
-from viva.workflows.quoting import passage_of
 from viva.workspace.claims import Claim, Kind
 
 _PASSAGE_CHARS = 20_000  # of surrounding text, shared among the claims

@@ -132,7 +132,8 @@ class _Checks:
         given = "\n".join([match.text, *(paper.summary for paper in other)])
         numbers = [f"{number} is not in the quote" for number in unsupported_numbers(item.text, given)]
         grounds = Grounds(other, {"quote": self.source.passage(match)})
-        return numbers or grounds.faults(item.text, cited=["quote", *(paper.id for paper in other)])
+        cited = ["quote", *(paper.id for paper in other)]
+        return numbers or [fault.message for fault in grounds.faults(item.text, cited)]
 
 
 def _claim(source: Source, document: Document, item: Stated | Inferred | Connection) -> Claim:

@@ -3,10 +3,10 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from viva.engine.events import Plan, PlanStep
+from viva.evidence.verdicts import MIN_PAPERS
 from viva.workflows.digestion.plan import digest_steps
 from viva.workflows.gathering.finding import CANDIDATES
 from viva.workflows.ideation.plan import ideation_bounds, ideation_steps
-from viva.workflows.ideation.rules import MIN_PAPERS
 from viva.workflows.wording import count
 from viva.workspace.root import Workspace
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from viva.evidence.verdicts import MIN_PAPERS
 from viva.library.ranking import relevance
 from viva.workflows.ideation.plan import enough_digests, gist
-from viva.workflows.ideation.rules import MIN_PAPERS
 from viva.workspace.claims import Claim, DigestedPaper, Kind
 from viva.workspace.ideas import StoredIdea, stored_ideas
 from viva.workspace.papers import Paper

@@ -1,16 +1,18 @@
 """All that is known of one idea as it goes through its examination."""
 
 from dataclasses import dataclass, field
+from typing import get_args
 
 from pydantic import BaseModel
 
 from viva.engine.audit import A
 from viva.engine.run import Passed
 from viva.evidence.prose import CLAIM_REF, Grounds
+from viva.evidence.references.results import Status as Verification
+from viva.evidence.verdicts import Decision, Novelty, Soundness, status
 from viva.workflows.ideation import rules
 from viva.workflows.ideation.briefs import Brief
-from viva.workflows.ideation.rules import Decision, Novelty, Soundness
-from viva.workflows.ideation.schemas import Draft, Judgement, Patch, Proposal, Review, Rewrite, Validation
+from viva.workflows.ideation.schemas import Draft, Judgement, Patch, Proposal, ProseField, Review, Rewrite, Validation
 from viva.workspace.claims import Claim, Kind, claim_ref
 from viva.workspace.ideas import Status
 from viva.workspace.papers import Paper
@@ -44,6 +46,13 @@ class Search(BaseModel):
 
     def work(self, work_id: str) -> Paper:
         return next(work for work in self.works if work.id == work_id)
+
+
+class Standing(BaseModel):
+    name: str  # a paper's id, or the name of a work that an agent recalled
+    status: Verification
+    paper: Paper | None  # never what an agent recalled, unless a record agrees
+    detail: str
 
 
 @dataclass(frozen=True)
@@ -94,6 +103,7 @@ class Case:
     validation: Validation | None = None
     applied: list[Patch] = field(default_factory=list)
     lost_a_patch: bool = False
+    standings: list[Standing] = field(default_factory=list)
     failure: str | None = None
     draft_file: tuple[str, str] | None = None  # its path, and its hash as written
     file: str = ""
@@ -113,7 +123,7 @@ class Case:
 
     @property
     def status(self) -> Status:
-        return Status.REJECTED if self.duplicate_of else rules.status(self.decision, self.novelty, self.soundness)
+        return Status.REJECTED if self.duplicate_of else status(self.decision, self.novelty, self.soundness)
 
     @property
     def closest_works(self) -> list[Paper]:
@@ -131,4 +141,4 @@ def cited_refs(proposal: Proposal) -> list[str]:
 
 
 def prose_of(proposal: Proposal) -> dict[str, str]:
-    return {name: getattr(proposal, name) for name in Proposal.model_fields if name != "citations"}
+    return {name: getattr(proposal, name) for name in get_args(ProseField)}

@@ -6,8 +6,8 @@ from viva.engine.audit import Answer
 from viva.engine.events import Phase, Problem, Remedy
 from viva.evidence.prose import Grounds
 from viva.evidence.quotes import Source
+from viva.evidence.verdicts import MIN_PAPERS
 from viva.workflows.ideation.case import Case, Search, Sources, prose_of
-from viva.workflows.ideation.rules import MIN_PAPERS
 from viva.workflows.ideation.schemas import Cited, Draft, Judgement, Patch, Proposal, Rewrite, Validation
 from viva.workflows.quoting import quote_fault
 from viva.workspace.claims import claim_ref
@@ -47,7 +47,7 @@ def check_proposal(sources: Sources, works: list[Paper], proposal: Proposal) -> 
         yield _inconsistent(("citations",), f"it cites fewer than {MIN_PAPERS} distinct papers of those given")
     for name, text in prose_of(proposal).items():
         for fault in grounds.faults(text, all_credited=name in _LITERATURE):
-            yield Problem(path=(name,), message=fault)
+            yield Problem(path=(name,), message=fault.message)
         if len(text.split()) > (limit := _MAX_WORDS.get(name, _MAX_WORDS_ELSEWHERE)):
             yield _inconsistent((name,), f"it has over {limit} words")
 
@@ -65,7 +65,7 @@ def check_judgement(case: Case, search: Search, judgement: Judgement) -> Iterato
             yield Problem(path=(*path, "quote"), message=fault)
         else:
             faults = grounds.faults(f"{prior.shared}\n{prior.differs}", cited=[work.id])
-            yield from (Problem(path=path, message=fault) for fault in faults)
+            yield from (Problem(path=path, message=fault.message) for fault in faults)
     yield from _prose(grounds, {"summary": judgement.summary})
 
 
@@ -106,13 +106,13 @@ def _citation(sources: Sources, grounds: Grounds, path: Path, cited: Cited) -> I
         yield _fix((*path, "claims"), "claims are named without their paper here", bare)
     else:
         refs = [claim_ref(cited.id, claim) for claim in cited.claims]
-        yield from (Problem(path=path, message=fault) for fault in grounds.faults(cited.note, cited=refs))
+        yield from (Problem(path=path, message=fault.message) for fault in grounds.faults(cited.note, cited=refs))
 
 
 def _prose(grounds: Grounds, value: object, path: Path = ()) -> Iterator[Problem]:
     """Check every string in an answer, however deep."""
     if isinstance(value, str):
-        yield from (Problem(path=path, message=fault) for fault in grounds.faults(value))
+        yield from (Problem(path=path, message=fault.message) for fault in grounds.faults(value))
     elif isinstance(value, dict | list):
         for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _prose(grounds, inner, (*path, name))

@@ -94,6 +94,7 @@ def _proposal(proposal: Proposal, only: tuple[str, ...] = ()) -> str:
     fields = [f"{name}: {text}" for name, text in prose_of(proposal).items() if not only or name in only]
     if not only:
         fields += [f"citation: {c.id} as {c.role}, claims {', '.join(c.claims)}: {c.note}" for c in proposal.citations]
+        fields += [f"recalled: {work.name}: {work.title}, by {work.first_author}" for work in proposal.recalled]
     return section("The proposal", untrusted("Model-written", "\n\n".join(fields)))
 
 

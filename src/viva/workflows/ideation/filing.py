@@ -6,6 +6,7 @@ from itertools import count
 from pydantic import BaseModel
 
 from viva.engine.run import Run
+from viva.evidence.verdicts import Bar
 from viva.workflows.ideation import rules, verdict
 from viva.workflows.ideation.case import Case
 from viva.workflows.ideation.render import render
@@ -32,7 +33,7 @@ def file_drafts(run: Run, cases: list[Case]) -> list[Case]:
         case.idea_id, case.slug, case.created = name.idea_id, name.slug, name.created
         case.duplicate_of = name.duplicate_of
         if not case.duplicate_of:
-            text = render(case, run.log.id)
+            text = render(case, run.log.id, Bar.of(run.settings))
             path = run.step(f"{case.key}/file-draft", write_idea, case.slug, Status.DRAFT, text, None).path
             case.draft_file = (path, sha256(text))
             papers = ", ".join(dict.fromkeys(cited.id for cited in case.draft.citations))
@@ -43,7 +44,14 @@ def file_drafts(run: Run, cases: list[Case]) -> list[Case]:
 
 
 def file_result(run: Run, case: Case) -> None:
-    filed = run.step(f"{case.key}/file", write_idea, case.slug, case.status, render(case, run.log.id), case.draft_file)
+    filed = run.step(
+        f"{case.key}/file",
+        write_idea,
+        case.slug,
+        case.status,
+        render(case, run.log.id, Bar.of(run.settings)),
+        case.draft_file,
+    )
     case.file = filed.path
     if filed.kept_draft:
         case.notes.append(f"You edited {filed.kept_draft} meanwhile, so it is kept. Your edits were not examined.")

@@ -4,8 +4,8 @@ from pydantic import BaseModel, Field
 
 from viva.engine.events import Plan, PlanStep
 from viva.engine.run import checked_options
+from viva.evidence.verdicts import MIN_PAPERS, Bar
 from viva.library.ranking import relevance
-from viva.workflows.ideation.rules import MIN_PAPERS
 from viva.workflows.wording import count
 from viva.workspace.claims import DigestedPaper, digested_papers
 from viva.workspace.errors import VivaError
@@ -62,9 +62,9 @@ def ideation_steps(ideas: int) -> list[PlanStep]:
 def ideation_bounds(settings: Settings) -> list[str]:
     sources = [name for name in settings.prior_art if name != "catalogue" or settings.has_catalogue]
     return [
-        f"Prior art is searched in: {', '.join(sources)}. Only short queries go to a service.",
+        f"Prior art is searched in: {', '.join(sources)}. Only short queries and cited titles go to a service.",
         "One rewrite an idea at most. A refused answer is asked for again twice at most.",
-        f"Accepted with every score {settings.accept_score} or more, and a sum of {settings.accept_sum} or more.",
+        f"Accepted with {Bar.of(settings)}.",
     ]
 
 

@@ -4,6 +4,8 @@ import re
 
 from viva.evidence.prose import CLAIM_REF
 from viva.evidence.quotes import Source
+from viva.evidence.references.results import Status as Verification
+from viva.evidence.verdicts import Bar
 from viva.workflows.ideation import verdict
 from viva.workflows.ideation.case import Case, PriorArt, cited_refs
 from viva.workflows.ideation.schemas import Proposal
@@ -11,6 +13,7 @@ from viva.workflows.wording import count
 from viva.workspace.claims import Kind
 from viva.workspace.ideas import Citation, Idea
 from viva.workspace.markdown import block, bullets, inline
+from viva.workspace.papers import Paper
 
 _EXPERIMENT = {
     "data": "Data",
@@ -22,7 +25,7 @@ _EXPERIMENT = {
 }
 
 
-def render(case: Case, run_id: str) -> str:
+def render(case: Case, run_id: str, bar: Bar) -> str:
     brief = case.sources.brief
     head = Idea(
         id=case.idea_id,
@@ -35,14 +38,15 @@ def render(case: Case, run_id: str) -> str:
         reason=verdict.reason(case),
         citations=[Citation(**cited.model_dump()) for cited in case.proposal.citations],
     )
-    return head.markdown(_Page(case, run_id).body())
+    return head.markdown(_Page(case, run_id, bar).body())
 
 
 class _Page:
     """Claims are cited in the text as E1, E2, ..., and code prints their quotes under Evidence."""
 
-    def __init__(self, case: Case, run_id: str) -> None:
+    def __init__(self, case: Case, run_id: str, bar: Bar) -> None:
         self.case = case
+        self.bar = bar
         self.run_id = run_id
         self.labels: dict[str, str] = {}
         for ref in cited_refs(case.proposal):
@@ -62,7 +66,13 @@ class _Page:
         current = list(self.labels)
         trail = self._trail()
         later = [ref for ref in self.labels if ref not in current]
-        parts = [*opening, self._evidence("## Evidence", current), *trail, self._evidence("## Trail Evidence", later)]
+        parts = [
+            *opening,
+            self._evidence("## Evidence", current),
+            self._other_works(),
+            *trail,
+            self._evidence("## Trail Evidence", later),
+        ]
         return "\n\n".join(filter(None, parts)) + "\n"
 
     def _provenance(self) -> str:
@@ -95,8 +105,8 @@ class _Page:
             match = Source.of_text(f"{work.title}\n{work.summary}").find(prior.quote)
             assert match
             works.append(
-                f"**{inline(work.title)}** ({inline('; '.join(filter(None, [work.byline, work.id])))}): "
-                f"{'the same idea' if prior.relation == 'same' else 'overlaps'}.\n"
+                f"{_work(work)}: "
+                f"{'the same idea' if prior.relation == 'same' else 'overlaps'}.{self._standing(work.id)}\n"
                 f"  Its abstract: “{inline(match.text)}”\n"
                 f"  Shared: {self._text(prior.shared)} Different: {self._text(prior.differs)}"
             )
@@ -111,10 +121,29 @@ class _Page:
         for paper_id in dict.fromkeys(ref.rpartition("#")[0] for ref in refs):
             paper = sources.papers[paper_id]
             roles = ", ".join(dict.fromkeys(c.role for c in self.case.proposal.citations if c.id == paper_id))
-            title = f"**{inline(paper.title)}** ({inline(paper.byline or paper.id)}){f': {roles}' if roles else ''}"
+            title = f"{_work(paper)}: {roles or 'cited'}.{self._standing(paper_id)}"
             lines = [self._claim(ref) for ref in refs if ref.rpartition("#")[0] == paper_id]
             groups.append(f"{title}\n\n{bullets(lines)}")
         return _part(heading, "\n\n".join(groups))
+
+    def _other_works(self) -> str:
+        case = self.case
+        shown = {ref.rpartition("#")[0] for ref in cited_refs(case.proposal)} | {w.id for w in case.closest_works}
+        lines = []
+        for named in (named for named in case.standings if named.name not in shown):
+            role = "found by a search" if named.paper and named.paper.id == named.name else "recalled by a model"
+            if named.paper:
+                lines.append(f"{_work(named.paper)}: {role}.{self._standing(named.name)}")
+            else:
+                lines.append(f"**{inline(named.name)}** ({role}).{self._standing(named.name)}")
+        return _part("## Other Works Named", bullets(lines))
+
+    def _standing(self, name: str) -> str:
+        named = next((named for named in self.case.standings if named.name == name), None)
+        if not named:
+            return ""
+        detail = "" if named.status is Verification.UNCHECKED else inline(named.detail).rstrip(".")
+        return f" *{' '.join(filter(None, [f'Reference `{named.status}`', detail]))}.*"
 
     def _claim(self, ref: str) -> str:
         claim = self.case.sources.claims[ref]
@@ -150,7 +179,7 @@ class _Page:
             _part("### Objections", bullets([self._text(objection) for objection in review.objections])),
             _part("### Checklist", bullets(items)),
             _part("### Scores", bullets(scores)),
-            f"Decision, by rule: `{self.case.decision}`.",
+            f"Decision, by rule: `{self.case.decision}`. To be accepted: {self.bar}.",
         ]
         return _part("## Review", "\n\n".join(filter(None, parts)))
 
@@ -195,3 +224,7 @@ class _Page:
 
 def _part(heading: str, text: str) -> str:
     return f"{heading}\n\n{text}" if text else ""
+
+
+def _work(paper: Paper) -> str:
+    return f"**{inline(paper.title)}** ({inline('; '.join(filter(None, [paper.byline, paper.id])))})"

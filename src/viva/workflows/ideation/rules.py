@@ -1,36 +1,14 @@
-"""The verdicts, as pure functions of what the agents found."""
-
-from enum import StrEnum
+"""The agents' findings as verdicts. `evidence.verdicts` holds the rules that an audit applies again."""
 
 from rapidfuzz import fuzz, utils
 
+from viva.evidence.verdicts import Bar, Decision, Novelty, Soundness, decision
 from viva.workflows.ideation.schemas import Judgement, Proposal, Review, Rewrite, Validation
-from viva.workspace.ideas import Status
 from viva.workspace.settings import Settings
 
-MIN_PAPERS = 3
 # Likeness of wording, of 100. Unrelated paragraphs on one topic reach about 55.
 _DUPLICATE = 85
 _SAME_MECHANISM = 70
-
-
-class Novelty(StrEnum):
-    CLEAN = "clean"
-    ADJACENT = "adjacent"
-    COLLISION = "direct-collision"
-    UNCHECKED = "unchecked"
-
-
-class Decision(StrEnum):
-    ACCEPT = "accept"
-    IMPROVE = "improve"
-    REJECT = "reject"
-
-
-class Soundness(StrEnum):
-    PASS = "pass"
-    PATCH = "patch"
-    DOWNGRADE = "downgrade"
 
 
 def novelty(judgement: Judgement | None, *, searched_widely: bool, lost_a_work: bool) -> Novelty:
@@ -47,11 +25,8 @@ def failed_items(review: Review) -> list[str]:
 
 
 def decide(review: Review, prior_art: Novelty, settings: Settings) -> Decision:
-    if prior_art is Novelty.COLLISION or failed_items(review):
-        return Decision.REJECT
     scores = [given.score for given in review.scores.values()]
-    is_strong = min(scores) >= settings.accept_score and sum(scores) >= settings.accept_sum
-    return Decision.ACCEPT if is_strong else Decision.IMPROVE
+    return decision(scores, not failed_items(review), prior_art, Bar.of(settings))
 
 
 def soundness(validation: Validation) -> Soundness:
@@ -59,16 +34,6 @@ def soundness(validation: Validation) -> Soundness:
     if "fatal" in outcomes:
         return Soundness.DOWNGRADE
     return Soundness.PATCH if "fixable" in outcomes or validation.patches else Soundness.PASS
-
-
-def status(decision: Decision | None, prior_art: Novelty, validated: Soundness | None) -> Status:
-    if decision is Decision.REJECT or prior_art is Novelty.COLLISION or validated is Soundness.DOWNGRADE:
-        return Status.REJECTED
-    if not decision or not validated:
-        return Status.DRAFT
-    if prior_art is Novelty.UNCHECKED:
-        return Status.UNCHECKED
-    return Status.ACCEPTED if decision is Decision.ACCEPT else Status.REVISED
 
 
 def mechanism_changed(draft: Proposal, rewrite: Rewrite) -> bool:

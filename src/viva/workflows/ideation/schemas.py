@@ -39,6 +39,15 @@ class Cited(Part):
     """What the idea takes from it, in 20 words at most."""
 
 
+class Recalled(Part):
+    name: Text = Field(max_length=60)
+    """As the proposal calls it."""
+    title: Text = Field(max_length=300)
+    """The title of the paper that introduced it."""
+    first_author: Text = Field(max_length=60)
+    """The family name."""
+
+
 class Proposal(Part):
     title: Text
     """Plain and specific, 12 words at most."""
@@ -72,6 +81,8 @@ class Proposal(Part):
     """The nearest existing approach, and the difference. 40 words."""
     citations: list[Cited]
     """At least three distinct papers from those given, the gap's own among them."""
+    recalled: list[Recalled] = Field([], max_length=8)
+    """Each method, model or data set that the proposal names from your own knowledge. Code looks them up."""
 
 
 class Draft(Proposal, Answer):

@@ -3,22 +3,14 @@
 from functools import partial
 
 from viva.engine.run import Run
-from viva.evidence.quotes import Source
-from viva.library.lookup import find_paper
-from viva.library.pdf.reader import read_pdf
+from viva.evidence.passages import read_passages
+from viva.evidence.verdicts import Decision, Soundness
 from viva.workflows.ideation import checks, contexts, rules
 from viva.workflows.ideation.briefs import Brief
 from viva.workflows.ideation.case import Case, Sources
-from viva.workflows.ideation.rules import Decision, Soundness
 from viva.workflows.ideation.schemas import Draft, Review, Rewrite, Validation
 from viva.workflows.ideation.verdict import scores_line
-from viva.workflows.quoting import passage_of
 from viva.workflows.wording import count
-from viva.workspace.claims import DigestedPaper
-from viva.workspace.errors import VivaError
-from viva.workspace.root import Workspace
-
-_AROUND = 200  # characters on each side of a quote
 
 
 def draft(run: Run, brief: Brief) -> Case:
@@ -56,23 +48,3 @@ def validate(run: Run, case: Case) -> None:
         case.applied = case.validation.patches
     applied = f" {count(len(case.applied), 'edit')} applied and audited." if case.applied else ""
     run.tell(f"{case.key}/soundness", f"The rule gives: {case.soundness}.{applied}", case.soundness)
-
-
-def read_passages(workspace: Workspace, papers: list[DigestedPaper]) -> dict[str, str]:
-    """The text around each claim's quote, or the quote alone where the PDF is not at hand, as in a fresh clone."""
-    passages = {}
-    for digested in papers:
-        source = _full_text(workspace, digested.paper.id)
-        for claim in digested.claims:
-            # Of a paper that another tool digested, the abstract is all that is known to be the authors'.
-            passage = passage_of(source, claim, _AROUND) if claim.quote else digested.paper.summary
-            passages[digested.ref(claim)] = passage
-    return passages
-
-
-def _full_text(workspace: Workspace, paper_id: str) -> Source:
-    try:
-        pdf = find_paper(workspace, paper_id).pdf
-        return Source.of_document(read_pdf(pdf)) if pdf else Source.of_text("")
-    except VivaError:
-        return Source.of_text("")

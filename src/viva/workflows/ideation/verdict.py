@@ -1,8 +1,9 @@
 """An idea's verdict, in words."""
 
+from viva.evidence.references.results import Status as Verification
+from viva.evidence.verdicts import Decision, Novelty, Soundness
 from viva.workflows.ideation import rules
 from viva.workflows.ideation.case import Case, PriorArt
-from viva.workflows.ideation.rules import Decision, Novelty, Soundness
 from viva.workflows.ideation.schemas import Review
 from viva.workflows.wording import count
 from viva.workspace.ideas import Status
@@ -64,6 +65,11 @@ def open_objections(case: Case) -> list[str]:
     mended = set() if case.lost_a_patch else {patch.check for patch in case.applied}
     findings = case.validation.findings if case.validation else {}
     objections += [f"{name}: {f.reason}" for name, f in findings.items() if f.outcome != "holds" and name not in mended]
+    for named in case.standings:
+        if named.paper and (named.paper.retracted or named.paper.withdrawn):
+            objections.append(f"{named.name} was {'retracted' if named.paper.retracted else 'withdrawn'}.")
+        elif not named.paper and named.status in (Verification.NOT_FOUND, Verification.MISMATCH):
+            objections.append(f"No record agrees with the paper that a model recalled for {named.name}. Look it up.")
     if case.proposal.kill_criterion != case.draft.kill_criterion:
         why = f" {case.rewrite.kill_criterion_change}" if case.rewrite and case.rewrite.kill_criterion_change else ""
         objections.append(f"The kill criterion was changed.{why} The draft's was: {case.draft.kill_criterion}")
