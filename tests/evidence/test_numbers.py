@@ -38,6 +38,8 @@ seeded = settings(derandomize=True, database=None, deadline=None)
         ("±1.2", "64.0±1.2"),
         ("- 5 robots", "5 robots"),
         ("0 and 1", "lies in [0, 1]"),
+        ("from 1 to 5", "scores in the range [1, 5]"),
+        ("5 seconds, a 2-hour run", "5s and 2 h"),
     ],
 )
 def test_equal_values_support_each_other(text, source):
@@ -48,6 +50,10 @@ def test_equal_values_support_each_other(text, source):
     ("text", "source", "unsupported"),
     [
         ("35", "3.5", ["35"]),
+        ("5 s", "5 ms", ["5"]),
+        ("2-4 days and 20mg", "2 to 4 weeks on 20 µg", ["2", "4", "20mg"]),
+        ("k ∈ [1, 5]", "k is 1", ["5"]),
+        ("Only 3 work. It gives Heron 4 hours, BLEU 9, and Heron 2 arms.", "", ["3", "4", "9", "2"]),
         ("105 steps", "10^5 steps", ["105"]),
         ("5%", "15% and 2.5%", ["5%"]),
         ("81M", "81.1M", ["81M"]),
@@ -82,6 +88,7 @@ def test_a_number_that_the_source_does_not_give_is_listed_as_written(text, sourc
     [
         "GPT-4o, 3D, ResNet-50, π0, π0.5, L2, RT-1, CIFAR-10, H100, Qwen2.5-VL-7B, Gemma-3-4B, pass@1, v1.2, x^2, 3DGS",
         "Table 2, Figure 3b, Section 4.1, Eq. 5, Eq. (7), C3, Tables 2 and 3, Appendix B.2, §3, p. 14",
+        "Llama 2 is tuned on an RTX 4090, and Gemini 1.5 Pro on none.",
         "1. Collect\n  2) Train\nWe (1) collect and (2) train.",
         "As shown [12], [3, 4] [doe2031moss#c3] [2501.00001#c12] by Doe et al. (2031) in arXiv:2501.00001v2.",
         "One of the two methods is often first; someone has a point.",

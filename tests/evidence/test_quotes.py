@@ -47,6 +47,8 @@ def paper(*pieces, references=""):
         ("5%", "15%, then 5%"),
         ("the state st+k", "the state s_{t+k}"),
         ("as in [3, 4]", "as in [3,4]"),
+        ("moss grows in shade, and ferns too", "moss [12] grows in shade^3,4, and ferns (Doe et al., 2031a) too"),
+        ("10^5 steps", "10⁵ steps"),
     ],
 )
 def test_a_true_quote_is_found_through_typography(quote, text):
@@ -57,6 +59,10 @@ def test_a_true_quote_is_found_through_typography(quote, text):
     ("quote", "text"),
     [
         ("gains 35 cm", "gains 3.5 cm"),
+        ("moss [13] grows", "moss [12] grows"),
+        ("moss beats ferns [12] here", "moss [12] beats ferns here"),
+        ("compared to ours it is slow", "compared to [3] ours it is slow"),
+        ("moss grows", "moss (except in 2031) grows"),
         ("gains 35 cm", "gains 3 5 cm"),
         ("gains 3.5 cm", "gains −3.5 cm"),
         ("in bed 3.5 robots", "in bed 3. 5 robots"),
@@ -119,6 +125,7 @@ def test_a_sentence_is_found_across_what_interrupts_it(between):
         ([OPENING, "BED-3 dry. Only Doe keeps\n", CAPTION, CLOSING], "robot keeps most of the beds"),
         ([OPENING, CAPTION, "rusting. Doe keeps\n", CLOSING], "robot keeps most of the beds"),
         ([OPENING, "y = 0.5 x (3)\n", CLOSING], "robot keeps most of the beds"),
+        ([OPENING, "y = 0.5 x (3)\n", FOOTNOTE, CLOSING], "robot keeps most of the beds"),
         ([OPENING, *WRAPPED_CAPTION, CLOSING], "robot keeps all of the ferns"),
         ([OPENING, "Table 1: Beds\n", CLOSING, "Lichen is all that is left.\n"], "robot keeps lichen"),
         (["Moss grows.\n", CAPTION, "Ferns die in the shade of it.\n"], "Moss grows. Ferns die"),
@@ -129,6 +136,13 @@ def test_a_sentence_is_found_across_what_interrupts_it(between):
 )
 def test_a_gap_splices_nothing(pieces, quote):
     assert paper(*pieces).find(quote) is None
+
+
+def test_a_quote_may_cross_two_gaps_and_mends_the_word_that_one_cuts():
+    source = paper(OPENING, FOOTNOTE, "most of the beds [4] alive and is quite depend-\n", CAPTION, "able at night.\n")
+    match = source.find("robot keeps most of the beds alive and is quite dependable at night")
+    assert match.text == "robot keeps most of the beds [4] alive and is quite dependable at night"
+    assert len(match.spans) == 3
 
 
 def test_a_sentence_is_found_across_the_venues_line_on_the_first_page():

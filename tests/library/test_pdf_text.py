@@ -154,7 +154,9 @@ def test_real_papers_have_their_pages_and_one_reference_list(shared_data):
 
 def test_an_unnamed_glyph_is_spelled_out_only_where_its_words_show_a_ligature():
     text = "The \ue001rst snail \ue001nds 3\ue0025 lanterns."
-    line = Line(page=1, runs=[], size=10, baseline=0, text=text, indices=list(range(len(text))))
+    line = Line(
+        page=1, runs=[], size=10, baseline=0, left=0, right=0, angle=0, text=text, indices=list(range(len(text)))
+    )
     name_glyphs([line])
     assert line.text == "The first snail finds 3\ufffd5 lanterns."
     assert line.indices[line.text.index("snail")] == text.index("snail")

@@ -16,5 +16,7 @@ def unsupported_numbers(text: str, source_text: str) -> list[str]:
 
 def _supports(given: Quantity, claimed: Quantity) -> bool:
     """A bare number fits any unit, since a table gives the unit once, in its heading."""
+    if given.measure and claimed.measure and given.measure != claimed.measure:
+        return False
     units = {given.unit, claimed.unit}
     return given.value == claimed.value and (len(units) == 1 or Unit.BARE in units)

@@ -8,6 +8,7 @@ from decimal import Context, Decimal
 from enum import Enum, auto
 from itertools import pairwise
 
+from viva.evidence.measures import measure_at
 from viva.evidence.number_words import NUMBER_WORDS, SCALES, spelt_value
 
 
@@ -20,12 +21,16 @@ class Unit(Enum):
 
 @dataclass(frozen=True)
 class Quantity:
-    """`is_figure` is false for what may support a number but claims none: "two methods", or the size in Llama-7B."""
+    """`is_figure` is false for what may support a number but claims none: "two methods", or the size in Llama-7B.
+
+    `measure` is the unit of measurement, if it is a known one, by its usual symbol.
+    """
 
     written: str
     value: Decimal
     unit: Unit
     is_figure: bool
+    measure: str | None = None
 
 
 _LABEL_ID = r"\(?(?:[A-Z]\.?)?\d{1,2}(?:\.\d+)*[a-z]?\)?(?![\d%×]|[.,]\d|x\b)"
@@ -48,6 +53,10 @@ _NOT_QUANTITIES = re.compile(
     | ^[\ \t>*#-]*\d{{1,2}}[.)](?=[\ \t]+\D) | (?<![\w)])\(\d\)(?=\s+[^\s\d]) | (?:(?<=[:;,.]\ )|(?<=and\ ))\d\)(?=\ \w)
     """,
     re.VERBOSE | re.MULTILINE,
+)
+_INTERVAL = re.compile(
+    r"(∈|\\in|\b(?:ranges?|intervals?|scale|bounds?)(?: of| is)?|\b(?:within|(?:lies?|values?|ranging|uniformly) in"
+    r"|uniformly from|(?:clipped|clamped|scaled|normali[sz]ed) to)) ?\[(\d+), ?(\d+)\]"
 )
 _EXPONENT = r"(?:\^[{(]?[-−–+]?\d{1,3}(?:\.\d+)?[})]?|[⁻⁺]?[⁰¹²³⁴-⁹]{1,3})"
 _QUANTITY = re.compile(
@@ -76,6 +85,15 @@ _FOLLOWING_UNIT = re.compile(rf"[ -]?{_MEASURES}|[ -](?!(?:{_LINKING_WORDS})\b)[
 _LETTER = r"[^\W\d\u0e00-\u0eff\u3040-\ud7af]"
 _NAME_BEFORE = re.compile(rf"(?:{_LETTER}[.@]?|[_^]\{{?[-−]?|(?<![\w.]){_LETTER}[\w.-]*[-‐‑])\Z")
 _QUALIFIER_BEFORE = re.compile(r"(?:\d(?:x|-(?:to|by|of|in)-)|\b(?:sub|near|over|under)-|(?<!\w)x|\\[a-z]+)\Z")
+# A name and its version or model number, as in Llama 2 and RTX 4090. A score's name is followed by a true figure.
+_SCORES = r"(?:BLEU|ROUGE|METEOR|AU\w*|FID|FVD|PSNR|SSIM|R?MSE|MAE|WER|ELO|Elo|SD|CI|IQR|OR|HR|BMI|Ours|Accuracy|Score)"
+_OPENERS = r"(?:\w+(?:ing|ly|ed|est)|Only|All|Just|About|Around|Almost|Over|Under|Some|Another|These|Those|Every|Top)"
+_NUMBERED_NAME = re.compile(
+    rf"""\b(?!(?:{_SCORES}|{_OPENERS}|(?i:{_LINKING_WORDS}))\b)
+    (?:[A-Z][a-z]+[A-Za-z]*\ (?:[1-9](?:\.\d)?)|[A-Z]{{2,}}\ (?:\d{{3,4}}|[1-9]))
+    (?![\w%×^]|[.,/–-]\d|\ (?:%|of\b|out\b|times\b|points?\b|(?!(?:is|was|has|as)\b)[a-z]+s[.,;]))""",
+    re.VERBOSE,
+)
 _CELL_BEFORE = re.compile(r"[\d|±][ \t]+\Z")
 _RANGE = re.compile(r"\s?[-–—]{1,2}\s?|\sto\s")
 # Overflow gives infinity, so that no run of digits in a paper can raise.
@@ -83,16 +101,17 @@ _ARITHMETIC = Context(prec=60, traps=[])
 
 
 def quantities(text: str) -> list[Quantity]:
-    text = _NOT_QUANTITIES.sub("¦", text)
+    text = _NOT_QUANTITIES.sub("¦", _INTERVAL.sub(r"\1 \2 and \3 ", text))
     found = [(match, quantity) for match in _QUANTITY.finditer(text) if (quantity := _read(match))]
     return list(_share_range_units(found))
 
 
 def _read(match: re.Match[str]) -> Quantity | None:
+    measure = measure_at(match.string, match.end())
     if match["spelt"]:
         value, unit = spelt_value(match["spelt"]), _unit(match)
         is_figure = value > 12 or unit is Unit.PERCENT or match[0].endswith("fold") or "point" in match["spelt"]
-        return Quantity(match[0], -value if match["sign"] == "−" else value, unit, is_figure)
+        return Quantity(match[0], -value if match["sign"] == "−" else value, unit, is_figure, measure)
     before = match.string[max(0, match.start() - 40) : match.start()]
     in_name = _NAME_BEFORE.search(before) and not _QUALIFIER_BEFORE.search(before) and not match["percent"]
     attached = None if match["percent"] or match["times"] else _ATTACHED_UNIT.match(match.string, match.end())
@@ -102,7 +121,14 @@ def _read(match: re.Match[str]) -> Quantity | None:
     if runs_on or (in_name and not match["letter"]):
         return None
     written = match[0] + (attached[0] if attached else "")
-    return Quantity(written, _value(match), Unit.OTHER if attached else _unit(match), not in_name)
+    is_figure = not in_name and bool(measure or not _numbers_a_name(match))
+    return Quantity(written, _value(match), Unit.OTHER if attached else _unit(match), is_figure, measure)
+
+
+def _numbers_a_name(match: re.Match[str]) -> bool:
+    start = match.string.rfind(" ", 0, max(0, match.start() - 1)) + 1
+    name = _NUMBERED_NAME.search(match.string, start, match.end() + 24)
+    return bool(name and name.end() == match.end())
 
 
 def _value(match: re.Match[str]) -> Decimal:
@@ -142,7 +168,7 @@ def _share_range_units(found: list[tuple[re.Match[str], Quantity]]) -> Iterator[
         if _RANGE.fullmatch(match.string, match.end(), next_match.start()) and low.unit is Unit.BARE:
             scaled = _ARITHMETIC.multiply(low.value, _scale(next_match))
             value = scaled if _scale(match) == 1 and scaled.compare(high.value) == -1 else low.value
-            yield replace(low, value=value, unit=high.unit)
+            yield replace(low, value=value, unit=high.unit, measure=high.measure)
         else:
             yield low
     yield from (quantity for _, quantity in found[-1:])

@@ -13,24 +13,23 @@ from rapidfuzz import fuzz
 from viva.evidence.cuts import CONTEXT, is_clean_cut, same_wording
 from viva.evidence.folding import Folded, fold
 from viva.evidence.gaps import interruptions
+from viva.evidence.readings import Reading, citations, note_marks, remainder
 from viva.evidence.sentences import Span, sentence_spans
 from viva.library.pdf.document import Document, SectionKind
 
 # Out of 100. A changed word or two scores far above this; shared vocabulary alone seldom reaches it.
 _NEAR = 70
-# How far a quote may run on each side of a gap, in characters.
-_REACH = 1500
-_NO_GAP = (0, 0)
 _ENCLOSED = re.compile(r"""\A["“‘'«]\s*(.*?)\s*["”’'»]\Z""", re.DOTALL)
 _HEADING = re.compile(r"(?:[^\n]{1,60}\n(?=[A-Z]))+")
 _CLOSING_MARK = re.compile(r"(?<!\.)[.,;:]\Z")
-# A raised number after a word or a clause. After a short symbol such as cm or x, it is a power.
-_FOOTNOTE_MARK = re.compile(r"(?:(?<=[a-zA-Z]{4})|(?<=[^\d\s][.,;:”]))\^\d{1,2}(?!\w)")
 
 
 @dataclass(frozen=True)
 class Match:
-    """`text` is the source's own wording on one line. `start` and `end` are offsets in the source's text."""
+    """`text` is the source's own wording on one line. `start` and `end` are offsets in the source's text.
+
+    `skipped` are the interruptions between them, such as a footnote, that are no part of the quote.
+    """
 
     text: str
     page: int | None
@@ -38,24 +37,12 @@ class Match:
     start: int
     end: int
     in_references: bool
+    skipped: tuple[Span, ...] = ()
 
-
-@dataclass(frozen=True)
-class _Reading:
-    """A run of the source's text with one stretch, which may be empty, left out."""
-
-    folded: Folded
-    start: int
-    gap: Span
-
-    def span(self, start: int, end: int) -> Span:
-        """Offsets in this reading as offsets in the source."""
-        cut, length = self.gap[0] - self.start, self.gap[1] - self.gap[0]
-        return self.start + start + length * (start >= cut), self.start + end + length * (end > cut)
-
-    def is_needed_for(self, start: int, end: int) -> bool:
-        """What lies wholly on one side of a gap is found in the plain text, where it has all its context."""
-        return self.gap == _NO_GAP or start < self.gap[0] - self.start < end
+    @property
+    def spans(self) -> list[Span]:
+        """The stretches of the source's text that are quoted."""
+        return remainder((self.start, self.end), list(self.skipped))
 
 
 class Source:
@@ -89,13 +76,13 @@ class Source:
         if not any(char.isalnum() for char in key):
             return None
         near = []
-        for reading in self._readings:
+        for reading, gaps in self._unabridged:
             found = fuzz.partial_ratio_alignment(key, reading.folded.key, score_cutoff=_NEAR)
             if found and len(reading.folded.key) >= len(key) * _NEAR / 100:
                 span = _whole_sentences(reading.folded, found.dest_start, found.dest_end)
-                if reading.is_needed_for(*span):
-                    near.append((found.score, self._match(reading, *span)))
-        return max(near, key=lambda pair: (pair[0], not pair[1].in_references))[1] if near else None
+                near.append((found.score, self._match(reading.span(*span), gaps)))
+        best = max(near, key=lambda pair: (pair[0], not pair[1].in_references, bool(pair[1].skipped)), default=None)
+        return best[1] if best else None
 
     def passage(self, match: Match, around: int = 350) -> str:
         """The match with up to `around` characters on each side, on one line."""
@@ -113,24 +100,29 @@ class Source:
         return [start for start, _ in spans], [end for _, end in spans]
 
     @cached_property
-    def _readings(self) -> list[_Reading]:
-        """The text as it stands, then the text around each gap with the gap closed."""
-        readings = [_Reading(fold(self._text), 0, _NO_GAP)]
-        for gap in [*self._gaps, *(mark.span() for mark in _FOOTNOTE_MARK.finditer(self._text))]:
-            start = max(0, gap[0] - _REACH)
-            text = self._text[start : gap[0]] + self._text[gap[1] : gap[1] + _REACH]
-            readings.append(_Reading(fold(text), start, gap))
-        return readings
+    def _unabridged(self) -> list[tuple[Reading, list[Span]]]:
+        """The text as it stands, then with its gaps closed. Each reading comes with the gaps that it skips."""
+        return [(Reading(self._text, gaps), gaps) for gaps in ([[], self._gaps] if self._gaps else [[]])]
+
+    @cached_property
+    def _abridged(self) -> list[tuple[Reading, list[Span]]]:
+        """The same without the note marks, the citations, or both."""
+        marks, cited = note_marks(self._text), citations(self._text)
+        choices = [marks, cited, marks + cited] if marks and cited else [marks + cited]
+        return [
+            (Reading(self._text, gaps + dropped), gaps)
+            for dropped in choices
+            if dropped
+            for _, gaps in self._unabridged
+        ]
 
     def _matches(self, quote: str) -> Iterator[Match]:
-        for wanted, reading in product(_wordings(quote), self._readings):
+        for wanted, (reading, gaps) in product(_wordings(quote), self._unabridged + self._abridged):
             for start, end in reading.folded.occurrences(wanted.key):
-                if not reading.is_needed_for(start, end):
-                    continue
                 low, high = reading.span(start, end)
                 found = fold(reading.folded.text[start:end])
                 if same_wording(wanted, found) and is_clean_cut(self._before(low), found.text, self._after(high)):
-                    yield self._match(reading, start, end)
+                    yield self._match((low, high), gaps)
 
     def _before(self, offset: int) -> str:
         """The words that a reader meets just before `offset`, which may lie on the far side of a gap."""
@@ -146,16 +138,18 @@ class Source:
                 return self._text[offset:start] + self._text[end : end + CONTEXT]
         return self._text[offset : offset + CONTEXT]
 
-    def _match(self, reading: _Reading, start: int, end: int) -> Match:
-        text = _one_line(reading.folded.text[start:end])
-        start, end = reading.span(start, end)
+    def _match(self, span: Span, gaps: list[Span]) -> Match:
+        start, end = span
+        skipped = [(low, high) for low, high in gaps if start < low and high < end]
+        text = _one_line("".join(self._text[low:high] for low, high in remainder(span, skipped)))
         if self._document is None:
             return Match(text, None, None, start, end, in_references=False)
         in_references = any(
             section.kind is SectionKind.REFERENCES and section.start <= start < section.end
             for section in self._document.sections
         )
-        return Match(text, self._document.page_at(start), self._document.page_at(end - 1), start, end, in_references)
+        pages = self._document.page_at(start), self._document.page_at(end - 1)
+        return Match(text, *pages, start, end, in_references, tuple(skipped))
 
 
 def _wordings(quote: str) -> list[Folded]:

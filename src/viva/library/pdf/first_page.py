@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from viva.library.pdf.byline import read_authors
+from viva.library.pdf.document import SectionKind
 from viva.library.pdf.flow import join_lines
 from viva.library.pdf.furniture import page_lines, read_stamp
 from viva.library.pdf.imprint import read_doi, read_year
@@ -57,7 +58,7 @@ def read_first_page(path: Path) -> FirstPage:
     below = level[level.index(title[-1]) + 1 :]
     byline = list(takewhile(lambda line: not _ends_byline(line), below))
     page = FirstPage(
-        title=_TITLE_MARKS.sub("", " ".join(join_lines(title).text.split())),
+        title=_TITLE_MARKS.sub("", " ".join(join_lines(title, {}).text.split())),
         authors=read_authors(byline),
         abstract=_abstract(below, sample),
         year=read_year(level, body_size(sample)),
@@ -108,7 +109,7 @@ def _ends_byline(line: Line) -> bool:
 
 def _abstract(below: list[Line], sample: list[Line]) -> str:
     """The paragraph after the label, or with no label the first long one before the introduction."""
-    flow = join_lines(sample, headings={line for line in below if _ABSTRACT.fullmatch(line.text)})
+    flow = join_lines(sample, {line: SectionKind.BODY for line in below if _ABSTRACT.fullmatch(line.text)})
     ends = [flow.starts[line] for line in below if _AFTER_ABSTRACT.match(line.text) and not line.text[0].islower()]
     for line in below:
         if label := _ABSTRACT.match(line.text):

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from viva.library.pdf.document import SectionKind
 from viva.library.pdf.headings import runs_on
 from viva.library.pdf.lines import Line, body_size
 from viva.library.pdf.words import Vocabulary
@@ -13,7 +14,8 @@ from viva.library.pdf.words import Vocabulary
 _CAPTION = re.compile(r"(Figure|Fig\.|Table|Tab\.|Algorithm)\s*[A-Z]?[\d.IVX]+\s*[:.|]", re.IGNORECASE)
 _ITEM = re.compile(r"[•◦▪∗*†‡]|\[\d+\] [A-Z]|\^\d|\d+: ")
 _FINISHED = re.compile(r"[.?!:][\"”’)]?(\^[\d,]+)?$")
-_NUMERIC = re.compile(r"[-−±(]?[\d.]*\d[%)]?|[±–-]")
+_ENDS_ENTRY = re.compile(r"(\w\w\.|[\d)]\.?|//\S+)$")
+_NUMERIC = re.compile(r" (?:[-−±(]?[\d.]*\d[%)]?|[±–-])(?= )")
 _OPEN_URL = re.compile(r"(https?:|www\.)(\S*[/_:-])?$")
 _PROSE = 30  # Characters; a line of the narrowest usual column has about 40.
 
@@ -27,14 +29,16 @@ class Flow:
     breaks: list[int]
 
 
-def join_lines(lines: list[Line], headings: Container[Line] = ()) -> Flow:
-    layout, vocabulary = _Layout(lines), Vocabulary(lines)
+def join_lines(lines: list[Line], headings: Mapping[Line, SectionKind]) -> Flow:
+    layout, vocabulary = _Layout(lines), Vocabulary(line.text for line in lines)
     pieces, starts, breaks = [], dict.fromkeys(lines[:1], 0), []
     offset = 0
-    in_heading = False
+    in_heading, kind = False, SectionKind.BODY
     for before, line in pairwise(lines):
+        kind = headings.get(before, kind)
+        together = layout.same_entry if kind is SectionKind.REFERENCES else layout.same_paragraph
         in_heading = in_heading or before in headings
-        joined = line not in headings and (runs_on(before, line) if in_heading else layout.same_paragraph(before, line))
+        joined = line not in headings and (runs_on(before, line) if in_heading else together(before, line))
         in_heading = in_heading and joined
         pieces.append(_lead_into(before.text, line.text, vocabulary) if joined else before.text + "\n")
         offset += len(pieces[-1])
@@ -45,9 +49,9 @@ def join_lines(lines: list[Line], headings: Container[Line] = ()) -> Flow:
 
 
 def _lead_into(before: str, after: str, vocabulary: Vocabulary) -> str:
-    if _OPEN_URL.search(before):
+    if ("http" in before or "www." in before) and _OPEN_URL.search(before):
         return before
-    if not re.search(r"\S[-–—]$", before[-2:]):
+    if before[-1] not in "-–—" or not before[-2:-1].strip():
         return before + " "
     if vocabulary.splits_a_word(before[-40:], after):
         return before[:-1]
@@ -57,10 +61,11 @@ def _lead_into(before: str, after: str, vocabulary: Vocabulary) -> str:
 class _Layout:
     def __init__(self, lines: list[Line]) -> None:
         self._size = body_size(lines)
+        self._rows = set(filter(_is_row, lines))
         steps = Counter(
-            round(_step(before, line), 1)
+            round(step, 1)
             for before, line in pairwise(lines)
-            if line.size == self._size and line.text[0].islower() and 0.9 < _step(before, line) < 3
+            if line.size == self._size and line.text[0].islower() and 0.9 < (step := _step(before, line)) < 3
         )
         self._leading = max(steps, key=steps.__getitem__, default=1.2)
         self._edges: dict[Line, float] = {}
@@ -71,9 +76,9 @@ class _Layout:
     def same_paragraph(self, before: Line, line: Line) -> bool:
         if abs(before.size - line.size) > 0.06 * line.size or before.angle != line.angle:
             return False
-        if _is_row(before) or _is_row(line) or _ITEM.match(line.text):
+        if before in self._rows or line in self._rows or _ITEM.match(line.text):
             return False
-        finished = bool(_FINISHED.search(before.text))
+        finished = bool(_FINISHED.search(before.text[-16:]))
         carries_on = not finished and line.text[0].islower()
         if self._jumps(before, line):
             prose = min(len(before.text), len(line.text)) > _PROSE and not _CAPTION.match(line.text)
@@ -85,15 +90,27 @@ class _Layout:
         indented = 0.7 < (line.left - before.left) / line.size < 4 and not _ITEM.match(before.text)
         return carries_on or (self._is_full(before, line) and not (finished and indented))
 
+    def same_entry(self, before: Line, line: Line) -> bool:
+        """In a reference list, an entry's first line hangs out to the left of its others."""
+        indent = (line.left - before.left) / line.size
+        if not self._jumps(before, line) and not _ITEM.match(line.text):
+            if indent < -0.7 and _ENDS_ENTRY.search(before.text):
+                return False
+            if 0.7 < indent < 4 and _step(before, line) < 1.25 * self._leading and self._is_full(before, line):
+                return True
+        return self.same_paragraph(before, line)
+
     def is_cut(self, before: Line, line: Line) -> bool:
         """Whether running text stops or resumes here. The jumps among a figure's labels are no such place."""
         if before.page != line.page:
             return True
-        if not any(abs(side.size - self._size) < 0.3 for side in (before, line)):
+        if abs(before.size - self._size) >= 0.3 and abs(line.size - self._size) >= 0.3:
             return False
-        resumes = line.text[0].islower() and _step(before, line) > 1.6 * self._leading
-        smaller = min(before.size, line.size) < 0.94 * self._size
-        return resumes or smaller or self._jumps(before, line)
+        if _step(before, line) > 1.6 * self._leading:
+            opens_float = line in self._rows and before not in self._rows and before.text[-1] not in ".:"
+            if line.text[0].islower() or opens_float or _CAPTION.match(line.text):
+                return True
+        return min(before.size, line.size) < 0.94 * self._size or self._jumps(before, line)
 
     def _jumps(self, before: Line, line: Line) -> bool:
         apart = line.left > before.right or line.right < before.left - 4 * line.size
@@ -111,7 +128,5 @@ def _step(before: Line, line: Line) -> float:
 
 
 def _is_row(line: Line) -> bool:
-    words = line.text.split()
-    numbers = sum(bool(_NUMERIC.fullmatch(word)) for word in words)
-    sparse = len(words) > 1 and line.right - line.left > 0.75 * line.size * len(line.text)
-    return sparse or line.has_columns() or numbers >= max(3, len(words) / 2)
+    numbers = len(_NUMERIC.findall(f" {line.text} "))
+    return line.is_spread() or (numbers >= 3 and numbers >= len(line.text.split()) / 2)

@@ -15,6 +15,8 @@ _STAMP = re.compile(
 _MARGIN = 0.085
 _WIDE_MARGIN = 0.2
 _LEAST_LINE_NUMBERS = 3
+_LEAST_IN_GUTTER = 8
+_PROSE = 25  # Characters in a run; a table's cells have fewer.
 
 
 def read_stamp(line: Line) -> re.Match[str] | None:
@@ -27,9 +29,11 @@ def page_lines(pages: list[Page]) -> list[list[Line]]:
     left, right = _text_edges(pages)
     for page in pages:
         numbers = [run for run in page.runs if run.text.isdecimal() and len(run.text) < 6]
-        margins = [run for run in numbers if run.right < left], [run for run in numbers if run.left > right]
+        margins = [[run for run in numbers if run.right < left], [run for run in numbers if run.left > right]]
+        margins.append(_in_gutter(numbers, page.runs))
         unwanted = {id(run) for margin in margins if _counts_lines(margin) for run in margin}
-        page.runs = [run for run in page.runs if id(run) not in unwanted]
+        if unwanted:
+            page.runs = [run for run in page.runs if id(run) not in unwanted]
     return [read_lines(page) for page in pages]
 
 
@@ -48,17 +52,42 @@ def paper_lines(pages: list[Page]) -> list[Line]:
         if not words or len({line.page for line in group}) >= repeats
         for line in group
     }
+    furniture |= _numbered_heads([line for group in alike.values() for line in group], repeats)
     return [line for on_page in lines for line in on_page if line not in furniture and not read_stamp(line)]
+
+
+def _numbered_heads(at_edges: list[Line], repeats: int) -> set[Line]:
+    """A head that names the current section changes its words, but keeps its place and counts the pages."""
+    alike: defaultdict[tuple[int, int], set[Line]] = defaultdict(set)
+    for line in at_edges:
+        words = line.text.split()
+        for word in (words[0], words[-1]) if line.is_spread() else ():
+            if word.isdecimal() and len(word) < 6:
+                alike[int(word) - line.page, round(line.baseline)].add(line)
+    return {line for group in alike.values() if len(group) >= repeats for line in group}
 
 
 def _text_edges(pages: list[Page]) -> tuple[float, float]:
     """Where the text block starts and ends, leaving out the few runs that stick out of it."""
-    runs = [run for page in pages for run in page.runs if not run.angle and not run.text.isdecimal()]
-    runs = [run for run in runs for _ in range(1 + len(run.text) // 10)]
+    runs = [run for page in pages for run in page.runs if len(run.text) > 2 and not run.angle]
+    runs = [run for run in runs if not run.text.isdecimal() for _ in range(1 + len(run.text) // 10)]
     if not runs:
         return 0, 0
     stray = len(runs) // 30
     return sorted(run.left for run in runs)[stray], sorted(run.right for run in runs)[-1 - stray]
+
+
+def _in_gutter(numbers: list[Run], runs: list[Run]) -> list[Run]:
+    """Numbers one above the other between two columns, where a table's or a listing's would have text cross them."""
+    edges = Counter([round(run.right) for run in numbers])
+    for edge, count in edges.most_common(3):
+        if count >= _LEAST_IN_GUTTER and _counts_lines(column := [run for run in numbers if round(run.right) == edge]):
+            crossing = sum(run.left < edge - 1 < run.right for run in runs) - count
+            prose = [run for run in runs if len(run.text) > _PROSE]
+            beside = min(sum(run.right < edge for run in prose), sum(run.left > edge for run in prose))
+            if crossing < count / 2 and beside > count / 3:
+                return column
+    return []
 
 
 def _counts_lines(numbers: list[Run]) -> bool:

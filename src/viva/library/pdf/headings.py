@@ -23,6 +23,7 @@ _USUAL = re.compile(
 )
 _UNNUMBERED = re.compile(r"abstract|acknowledge?ments?\.?", re.IGNORECASE)
 _BYLINE = re.compile(r"[,^∗*†@]| [A-Z]\. ")
+_SMALL_CAPITALS = re.compile(r"CSC|^SFCC|Caps|SC$")
 _LONGEST = 110
 
 
@@ -70,9 +71,19 @@ def _style(line: Line) -> tuple[str, float]:
 
 
 def _stands_out(line: Line, size: float) -> bool:
-    if line.angle or len(line.text) > _LONGEST or line.size < 0.85 * size or not re.search(r"[^\W\d]{3}", line.text):
+    if line.angle or len(line.text) > _LONGEST or line.size < 0.85 * size:
         return False
-    return line.bold or line.size > 1.08 * size or line.text.isupper()
+    prominent = line.size > 1.08 * size or line.text.isupper() or line.bold or _is_small_capitals(line)
+    return prominent and bool(re.search(r"[^\W\d]{3}", line.text)) and not _has_page_number(line)
+
+
+def _is_small_capitals(line: Line) -> bool:
+    return bool(_SMALL_CAPITALS.search(line.runs[-1].font) and _SMALL_CAPITALS.search(line.font))
+
+
+def _has_page_number(line: Line) -> bool:
+    """An entry in a list of contents looks like the heading that it names, but for a number set far to its right."""
+    return line.text[-1].isdecimal() and line.is_spread()
 
 
 def _heading_styles(prominent: list[Line]) -> set[tuple[str, float]]:

@@ -9,20 +9,20 @@ from viva.workspace.errors import BadInput
 _OCR = "Use a copy with real text, or add a text layer with an OCR tool."
 _LEAST_CHARACTERS = 200  # A download notice or a stamp on a pictured page has fewer.
 _MOST_UNREAD = 0.7  # A manuscript may well end in as many pages of figures as it has of text.
-_SAMPLE = 1000  # Characters a page.
+_SAMPLE = 6000  # Characters, taken evenly from the pages.
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _VOWEL = re.compile(r"[aeiouy\u0250-\U0010ffff]", re.IGNORECASE)
 
 
 def check_legible(path: Path, pages: list[Page]) -> None:
-    texts = [" ".join(run.text for run in page.runs if not run.angle or len(page.runs) > 9) for page in pages]
+    texts = [" ".join([run.text for run in page.runs if not run.angle or len(page.runs) > 9]) for page in pages]
     unread = [
         not text or (page.pictured and len(text) < _LEAST_CHARACTERS) for page, text in zip(pages, texts, strict=True)
     ]
     only_a_cover = len(pages) > 1 and all(page.pictured for page in pages[1:]) and all(unread[1:])
     if only_a_cover or sum(unread) >= _MOST_UNREAD * len(pages):
         raise BadInput(f"{path} has no text layer on its pages: it looks scanned.", _OCR)
-    if _is_garbage(" ".join(text[:_SAMPLE] for text in texts)):
+    if _is_garbage(" ".join(text[: max(_LEAST_CHARACTERS, _SAMPLE // len(pages))] for text in texts)):
         raise BadInput(f"{path} has a garbled text layer: its fonts don't say which letters they draw.", _OCR)
 
 

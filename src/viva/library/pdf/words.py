@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from itertools import pairwise
 
 from viva.library.pdf.lines import Line
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_CUT = "ǂ"  # A letter that no word has, to join the halves of a cut word.
 _UNNAMED = "\x00-\x1f\x7f-\x9f\ud800-\uf8ff\uffff"
 _UNNAMED_GLYPH = re.compile(f"[{_UNNAMED}]")
 _DAMAGED_WORD = re.compile(f"([A-Za-z]*)([{_UNNAMED}])([A-Za-z]*)")
@@ -29,14 +31,13 @@ _ENDINGS = frozenset(["ing", "ings", "er", "ers", "est", "ly", "able", "ity", "m
 
 
 class Vocabulary:
-    def __init__(self, lines: list[Line]) -> None:
-        words: list[str] = []
-        cut = False
-        for line in lines:
-            whole = _WORD.findall(line.text.lower())[cut:]
-            cut = line.text.endswith("-")
-            words += whole[:-1] if cut else whole
-        self._words = Counter("-".join(words).split("-"))
+    def __init__(self, lines: Iterable[str]) -> None:
+        """A word that a line's end cuts is no evidence of its own spelling."""
+        tokens = Counter("\n".join(lines).lower().replace("-\n", _CUT).split())
+        mixed = " ".join([f"{token} " * count for token, count in tokens.items() if not token.isalpha()])
+        words = [word for word in _WORD.findall(mixed) if _CUT not in word]
+        self._words = Counter({token: count for token, count in tokens.items() if token.isalpha()})
+        self._words.update("-".join(words).split("-"))
         self._pairs = Counter(pair for word in words if "-" in word for pair in pairwise(word.split("-")))
 
     def __contains__(self, word: str) -> bool:
@@ -44,7 +45,7 @@ class Vocabulary:
 
     def splits_a_word(self, before: str, after: str) -> bool:
         """Whether the hyphen that ends `before` is only the typesetter's."""
-        head, tail = re.search(r"([^\W\d_]+)-$", before), re.match(r"[^\W\d_]+", after)
+        head, tail = re.search(r"(?<![^\W\d_])([^\W\d_]+)-$", before), re.match(r"[^\W\d_]+", after)
         if not head or not tail:
             return False
         first, second = head[1].lower(), tail[0].lower()
@@ -66,12 +67,13 @@ def name_glyphs(lines: list[Line]) -> None:
     damaged = [line for line in lines if _UNNAMED_GLYPH.search(line.text)]
     if not damaged:
         return
-    vocabulary = Vocabulary(lines)
+    words = [word for line in damaged for word in _DAMAGED_WORD.findall(line.text)]
+    # Most unnamed glyphs are symbols that stand alone, which spares reading the vocabulary.
+    in_words = any(len(before + after) > 1 for before, _, after in words)
+    vocabulary = Vocabulary([line.text for line in lines] if in_words else [])
     votes: dict[str, Counter[str]] = {}
-    for line in damaged:
-        for before, glyph, after in _DAMAGED_WORD.findall(line.text):
-            fitting = (name for name in _LIGATURES if _fits(before, name, after, vocabulary))
-            votes.setdefault(glyph, Counter()).update(fitting)
+    for before, glyph, after in words:
+        votes.setdefault(glyph, Counter()).update(name for name in _LIGATURES if _fits(before, name, after, vocabulary))
     names = {glyph: count.most_common(1)[0][0] for glyph, count in votes.items() if count}
 
     def spell(match: re.Match[str]) -> str:
