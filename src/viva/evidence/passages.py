@@ -27,7 +27,7 @@ def passages_of(source: Source | None, digested: DigestedPaper) -> dict[str, str
 
 
 def read_passages(workspace: Workspace, papers: list[DigestedPaper]) -> dict[str, str]:
-    passages = {}
+    passages: dict[str, str] = {}
     for digested in papers:
         passages |= passages_of(_full_text(workspace, digested.paper.id), digested)
     return passages

@@ -3,7 +3,8 @@
 from io import StringIO
 
 from filelock import FileLock
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from viva.workspace.errors import BadInput
 from viva.workspace.files import read_text, write_atomic
