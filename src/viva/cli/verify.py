@@ -31,17 +31,14 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Check that each reference is real, and cited rightly."""
+    from viva.evidence.references.fix import write_fixed
     from viva.evidence.references.verify import verify_file
 
     if out and not fix:
         raise BadInput("--out names the corrected copy, which only --fix writes.", "Add --fix.")
     with _any_workspace(context) as workspace:
         results = verify_file(workspace, file)
-    fixed = None
-    if fix:
-        from viva.evidence.references.fix import write_fixed
-
-        fixed = write_fixed(file, results, out)
+    fixed = write_fixed(file, results, out) if fix else None
     found = Counter(result.status.value for result in results)
     counts = {status: found[status] for status in _WORST_FIRST}
     ordered = sorted(results, key=lambda result: _WORST_FIRST.index(result.status))

@@ -137,7 +137,7 @@ def _is_respelled(person: Person, name: Name) -> bool:
 
 def _has_family(person: Person, name: Name) -> bool:
     family = _name(person.family)
-    if not family:
+    if not family or family[-1] not in "".join(name):
         return False
     endings = {"".join(name[start:]) for start in range(len(name))}
     return "".join(family) in endings or any(len(part) > 1 and part in (name[1:] or name) for part in family[-1:])

@@ -7,10 +7,10 @@ from viva.evidence.references.authors import Agreement, compare_authors, is_name
 from viva.evidence.references.results import Difference, Field
 from viva.evidence.references.titles import Nearness, is_telling, nearness, stands_in
 from viva.evidence.references.venues import Fit, Venues
-from viva.evidence.references.witnesses import Witness, own_doi
+from viva.evidence.references.witnesses import Witness, own_doi, year_on_arxiv
 from viva.library.identity import _PREPRINT_DOI
 from viva.sources.reference import Reference
-from viva.workspace.ids import parse_doi
+from viva.workspace.ids import parse_arxiv, parse_doi
 
 _WHOLE_WORKS = {"book", "booklet", "manual", "mastersthesis", "phdthesis", "proceedings", "techreport"}
 
@@ -54,6 +54,9 @@ class Comparison:
         if self.title == Nearness.OTHER or (not self.reference.title and not self.reference.text):
             return False
         if self.title == Nearness.NEAR:
+            # One group writes many papers with like titles.
+            if self._fit != Fit.SAME and not self._is_lacking:
+                return self._has_same_people and not self.authors.dropped
             return self._has_same_people or (self.authors.shared > 1 and not self.authors.is_gross)
         if self.authors.shared:
             return True
@@ -117,7 +120,7 @@ class Comparison:
 
     def _title(self) -> None:
         reason = f"The record's title is “{self._paper.title}”."
-        if self.title in (Nearness.SLIP, Nearness.PART):
+        if self.title == Nearness.PART or (self.title == Nearness.SLIP and self.reference.is_parsed_text):
             self._findings.notes.append(reason)
         elif self.title != Nearness.SAME:
             is_sure = self.is_cited_version or self._is_lacking
@@ -133,7 +136,11 @@ class Comparison:
             elif not authors.shared and self._paper.authors != list(map(str, reference.authors)):
                 self._findings.doubts.append("The authors could not be compared with the record's.")
             return
-        is_sure = self.is_cited_version or self._is_lacking or (authors.is_gross and self.title >= Nearness.SLIP)
+        # A lone author without a venue is often the maker of the software or the data that a paper describes.
+        is_gross = (
+            authors.is_gross and self.title >= Nearness.SLIP and (len(reference.authors) > 1 or bool(self._venue))
+        )
+        is_sure = self.is_cited_version or self._is_lacking or is_gross
         if reference.is_parsed_text:
             unnamed = [name for name in self._paper.authors if not is_named_in(name, reference.text)]
             if not unnamed:
@@ -167,12 +174,13 @@ class Comparison:
 
     @property
     def _is_misplaced(self) -> bool:
-        """A paper may also go to a workshop, or grow into an article. It does not appear in two conferences."""
+        """A paper may also go to a conference's workshop, or grow into an article, but not to two conferences."""
         if self._fit != Fit.OTHER and not (self._is_lacking and not self.reference.is_parsed_text):
             return False
         if self._is_lacking or self._is_pinned:
             return not venue_names.is_series(self._paper.venue or "")
-        if venue_names.side_tracks(f"{self._venue} {self._paper.venue}") or self.title < Nearness.SLIP:
+        is_satellite = venue_names.side_tracks(self._venue) and self._venues.names_a_host(self._venue)
+        if is_satellite or venue_names.side_tracks(self._paper.venue or "") or self.title < Nearness.SLIP:
             return False
         cited, own = self._venues.named(self._venue), self._venues.named(self._paper.venue or "")
         if cited and own and not (cited.is_journal or own.is_journal):
@@ -187,7 +195,9 @@ class Comparison:
         if self.witness.is_preprint:
             # A preprint is also cited by the year of a revision, or of its publication.
             if apart < 0 or (apart > 1 and not self._venue):
-                self._differs("year", reference.year, self._paper.year, reason, apart < -1 and self.is_cited_version)
+                self._differs("year", reference.year, self._paper.year, reason, apart < -1 and not self._venue)
+        elif self._fit == Fit.OTHER and not self._is_misplaced:
+            return
         elif apart == -1 or (apart < 0 and not self._venue) or self._is_preprints_year:
             self._findings.notes.append(f"{reason} {reference.year} may be its preprint's.")
         elif apart == 1 and (self.is_cited_version or not self._venue):
@@ -197,8 +207,8 @@ class Comparison:
 
     @property
     def _is_preprints_year(self) -> bool:
-        arxiv = self._paper.arxiv_id or (self.reference.arxiv.id if self.reference.arxiv else "")
-        return arxiv.rpartition("/")[2][:2] == str(self.reference.year)[2:]
+        arxiv = parse_arxiv(self._paper.arxiv_id or "") or self.reference.arxiv
+        return arxiv is not None and year_on_arxiv(arxiv.id) == self.reference.year
 
     def _identifiers(self) -> None:
         doi, recorded = parse_doi(own_doi(self.reference) or ""), self._paper.doi

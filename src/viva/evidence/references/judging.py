@@ -1,26 +1,29 @@
 """From the evidence about a reference to its status."""
 
+from copy import deepcopy
 from datetime import UTC, datetime
 
 from viva.evidence.references.comparison import Comparison, Findings
 from viva.evidence.references.results import Difference, Field, Result, Status
-from viva.evidence.references.venue_names import names_resemble
+from viva.evidence.references.venue_names import is_preprint_server, names_agree, names_resemble
 from viva.evidence.references.venues import Venues
-from viva.evidence.references.witnesses import Evidence, Witness, own_doi
+from viva.evidence.references.witnesses import Evidence, Witness, own_doi, year_on_arxiv
+from viva.sources import crossref
 from viva.sources.reference import Reference
 
 _ID_NAMES = {"doi": "DOI", "arxiv": "arXiv id"}
 
 
-def judge(reference: Reference, evidence: Evidence, venues: Venues) -> Result:
+def judge(reference: Reference, comparisons: list[Comparison], evidence: Evidence, venues: Venues) -> Result:
     """Records are noisy, so the one that agrees best is the one that counts."""
-    comparisons = [Comparison(reference, witness, venues) for witness in evidence.witnesses]
     matching = [comparison for comparison in comparisons if comparison.is_the_work]
     best = min(matching, key=_disagreement, default=None)
-    findings, witness = (best.findings, best.witness) if best else (Findings(), None)
+    findings, witness = (deepcopy(best.findings), best.witness) if best else (Findings(), None)
     for field, written in _identifiers(reference).items():
         _check_identifier(field, written, comparisons, witness, evidence, findings)
     _check_date(reference, witness, findings)
+    if best and all(comparison.witness.is_preprint for comparison in matching):
+        _check_publication(best, evidence, findings)
     status, reasons = Status.VERIFIED, []
     if findings.faults:
         is_nowhere = not witness and {one.field for one in findings.differences} <= evidence.unknown_ids.keys()
@@ -97,17 +100,36 @@ def _is_its_volume(comparison: Comparison) -> bool:
 
 
 def _check_date(reference: Reference, match: Witness | None, findings: Findings) -> None:
-    """Next year's volume may be in press. In running text, a page or an id can be taken for a year."""
-    is_accused = any(one.field == "year" for one in findings.differences)
-    if not reference.year or reference.year <= datetime.now(UTC).year + 1 or reference.is_parsed_text:
+    if not (reason := _impossible_date(reference)):
         return
-    reason = f"The year {reference.year} is in the future."
-    if is_accused:
+    if any(one.field == "year" for one in findings.differences):
         findings.faults.append(reason)
         return
     right = str(match.paper.year) if match and match.paper.year else None
-    source = match.source if match else "the calendar"
+    source = match.source if match else "the reference itself"
     findings.accuse(Difference(field="year", written=str(reference.year), right=right, source=source), reason)
+
+
+def _impossible_date(reference: Reference) -> str | None:
+    """Next year's volume may be in press. In running text, a page or an id can be taken for a year."""
+    if not reference.year or reference.is_parsed_text:
+        return None
+    if reference.year > datetime.now(UTC).year + 1:
+        return f"The year {reference.year} is in the future."
+    is_preprint = is_preprint_server(reference.venue) or (not reference.venue and reference.kind in ("article", "misc"))
+    # An id is given on announcement, which for a paper of late December is in January.
+    if is_preprint and reference.arxiv and reference.year < (posted := year_on_arxiv(reference.arxiv.id)) - 1:
+        return f"The arXiv id {reference.arxiv.id} dates from {posted}, long after {reference.year}."
+    return None
+
+
+def _check_publication(preprint: Comparison, evidence: Evidence, findings: Findings) -> None:
+    """Publishers tell Crossref of all their papers. The other indexes often list a paper as its preprint alone."""
+    source, venue, paper = crossref.API.name, preprint.reference.venue, preprint.witness.paper
+    is_settled = findings.faults or paper.venue or (paper.comment and names_agree(venue, paper.comment))
+    if source in evidence.absent_from and not evidence.faults and not is_settled:
+        reason = f"Only a preprint was found: {source} has no record of it in {venue}."
+        findings.accuse(Difference(field="venue", written=venue, right=None, source=source), reason)
 
 
 def _absence(reference: Reference, evidence: Evidence, venues: Venues) -> str | None:

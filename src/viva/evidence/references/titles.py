@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from enum import IntEnum
+from functools import lru_cache
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
@@ -14,7 +15,7 @@ from viva.sources.words import content_words, words
 _STYLE = re.compile(r"\\(?:math|text)[a-z]*|\\(?:emph|em|it|bf|rm|sc|tt|cal|boldsymbol|operatorname|ensuremath)\b")
 _REMARK = re.compile(r"\s*[(\[][^()\[\]]*[)\]]\W*$")
 _PARTS = re.compile(r"[:?!.]\s|\s[-\u2013]+\s|\u2014")
-_ARTICLES = {"a", "an", "the", "and"}
+_ARTICLES = {"a", "an", "the"}
 _BRITISH = re.compile(r"(?<=\w\w[iy])s(?=e|ing|ation)|(?<=\w\wo)u(?=r)|(?<=\w\wel)l(?=ed|ing|er)")
 _NEAR = 70
 _TELLING_WORDS = 4
@@ -30,7 +31,7 @@ class Nearness(IntEnum):
 
 def nearness(written: str, recorded: str) -> Nearness:
     one, other = _words(written), _words(recorded)
-    if "".join(one) == "".join(other):
+    if _spelling(one) == _spelling(other):
         return Nearness.SAME
     if _is_slip(one, other):
         return Nearness.SLIP
@@ -50,6 +51,7 @@ def stands_in(title: str, text: str) -> bool:
     return "".join(_words(title)) in "".join(_words(text))
 
 
+@lru_cache(maxsize=4096)
 def _words(title: str) -> list[str]:
     text = unicodedata.normalize("NFKC", _STYLE.sub("", html.unescape(title)))
     spelled = re.sub("[\u0391-\u03c9]", lambda letter: unicodedata.name(letter[0], " ").split(" ")[-1], text)
@@ -69,6 +71,12 @@ def _is_slip(one: list[str], other: list[str]) -> bool:
     return len(first) == len(second) and len(differing) == 1 and _is_typo(*differing[0])
 
 
+def _spelling(title: list[str]) -> str:
+    """The same for British and American spelling, and for `and` and `&`."""
+    return _respelled("".join(word for word in title if word != "and"))
+
+
+@lru_cache(maxsize=16384)
 def _respelled(word: str) -> str:
     return _BRITISH.sub(lambda letter: "z" if letter[0] == "s" else "", word)
 

@@ -52,6 +52,7 @@ def side_tracks(name: str) -> set[str]:
     return {word.lower() for word in _SIDE.findall(name)}
 
 
+@lru_cache(maxsize=8192)
 def names_agree(one: str, other: str) -> bool:
     """Either may carry a place, a date or an acronym beside the name."""
     if squash(one) == squash(other) or has_acronym(one, other) or has_acronym(other, one):
@@ -110,19 +111,21 @@ def _words(name: str) -> Words:
 def _phrases(name: str) -> list[str]:
     """The stretches between punctuation that may be the name itself, and not a place or a date."""
     parts = [part for part in re.split(r"[,:;()\u2013]|\s-+\s", name) if core(part)]
-    starts = [at for at, part in enumerate(parts) if not at or _is_meeting(part)]
+    starts = [at for at, part in enumerate(parts) if not at or is_meeting(part)]
     return list(dict.fromkeys(" ".join(parts[at : at + length]) for at in starts for length in (1, 2, 3)))
 
 
-def _is_meeting(name: str) -> bool:
+@lru_cache(maxsize=8192)
+def is_meeting(name: str) -> bool:
     return not set(_MEETING.split()).isdisjoint(_words(name))
 
 
+@lru_cache(maxsize=8192)
 def _phrases_agree(one: str, other: str) -> bool:
     first, second = core(one), core(other)
     if len(first) == len(second) and all(map(abbreviates, first, second)):
         # A name of two words is often both a journal's and, with "Conference on", a conference's.
-        return len(first) > 2 or _is_meeting(one) == _is_meeting(other)
+        return len(first) > 2 or is_meeting(one) == is_meeting(other)
     return spells(one, other) or spells(other, one)
 
 

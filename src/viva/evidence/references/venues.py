@@ -1,10 +1,10 @@
 """What the catalogue knows of venues: their names, and the years for which it holds all of their papers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 
 from viva.evidence.references import venue_names as names
 from viva.library.catalogue.store import Catalogue
@@ -14,6 +14,8 @@ _FEWEST = 30
 # Venues grow, but not by more than this from one edition to the next, and they seldom shrink for one edition.
 _SHARE_OF_NEXT = 0.4
 _SHARE_OF_NEIGHBOURS = 0.75
+# Many names have the same three initials.
+_TELLING_INITIALS = 4
 
 
 class Fit(Enum):
@@ -43,16 +45,21 @@ class Venue:
         """One word that the records don't account for may make it a satellite event, or another venue."""
         if names.side_tracks(written) != names.side_tracks(self.short):
             return False
+        has_acronym, is_meeting = names.has_acronym(written, self.short), names.is_meeting(written)
+        if not (has_acronym or is_meeting or self.is_journal or len(names.core(written)) > 2):
+            return False
         known = (any(word == own or _is_cut(word, own) for own in self._vocabulary) for word in names.core(written))
         if all(known):
             return self.is_called(written)
-        return (not self.full or names.has_acronym(written, self.short)) and names.spells(written, self.short)
+        is_told_by_initials = is_meeting and not self.full and len(self.short) >= _TELLING_INITIALS
+        return (has_acronym or is_told_by_initials) and names.spells(written, self.short)
 
 
 class Venues:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._named: dict[str, Venue | None] = {}
+        self.fit = cache(self._fit)
 
     def named(self, written: str) -> Venue | None:
         """The one venue of the catalogue that this is beyond doubt."""
@@ -67,7 +74,11 @@ class Venues:
         venue = self.named(written) if written and not self._catalogue.faults else None
         return venue if venue and year in venue.covered else None
 
-    def fit(self, written: str, recorded: str) -> Fit:
+    def names_a_host(self, written: str) -> bool:
+        """Whether a workshop's name says at which conference it was held."""
+        return names.is_meeting(written) or any(venue.is_called(written) for venue in self._all.values())
+
+    def _fit(self, written: str, recorded: str) -> Fit:
         cited, own = self.named(written), self.named(recorded)
         spellings = {recorded, *([own.short, *own.full] if own else [])}
         agree = any(names.names_agree(written, name) for name in spellings)
@@ -75,16 +86,20 @@ class Venues:
             return Fit.SAME if cited == own or cited.full & own.full else Fit.OTHER
         if agree or (cited and cited.is_called(recorded)):
             return Fit.SAME if names.side_tracks(written) == names.side_tracks(recorded) else Fit.UNCLEAR
-        is_like = any(names.names_resemble(written, name) for name in spellings)
+        # Initials are weak evidence where the name itself is known.
+        is_like = any(names.names_resemble(written, name) for name in (own.full if own and own.full else spellings))
         return Fit.UNCLEAR if is_like or names.is_series(written) or names.is_series(recorded) else Fit.OTHER
 
     @cached_property
     def _all(self) -> dict[str, Venue]:
         counts: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        with_tracks: defaultdict[names.Words, Counter[int]] = defaultdict(Counter)
         for (short, year), count in self._catalogue.coverage().items():
             counts[short][year] = count
+            # Some years list a side track apart, and others don't.
+            with_tracks[names.core(short)][year] += count
         return {
-            short: Venue(short, self._full_names(short, years), _whole_years(years))
+            short: Venue(short, self._full_names(short, years), _whole_years(years, with_tracks[names.core(short)]))
             for short, years in counts.items()
             if max(years.values()) >= _FEWEST
         }
@@ -97,13 +112,13 @@ def _is_cut(word: str, whole: str) -> bool:
     return len(word) < len(whole) and names.abbreviates(word, whole)
 
 
-def _whole_years(counts: dict[int, int]) -> frozenset[int]:
+def _whole_years(counts: dict[int, int], with_tracks: Counter[int]) -> frozenset[int]:
     """The years whose count looks like a whole edition. The current year's may still grow."""
     years = sorted(counts, reverse=True)
     whole: list[int] = []
     for at, year in enumerate(years):
         neighbours = [counts[other] for other in years[max(at - 1, 0) : at + 2] if other != year]
-        is_dip = at < len(years) - 1 and counts[year] < _SHARE_OF_NEIGHBOURS * min(neighbours)
+        is_dip = at < len(years) - 1 and with_tracks[year] < _SHARE_OF_NEIGHBOURS * min(neighbours)
         is_thin = bool(whole) and counts[year] < _SHARE_OF_NEXT * counts[whole[-1]]
         if counts[year] >= _FEWEST and not is_dip and not is_thin:
             whole.append(year)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from viva.evidence.references.comparison import Comparison
 from viva.evidence.references.judging import judge
 from viva.evidence.references.results import Field, Result, Status
 from viva.evidence.references.services import Answer, Services
 from viva.evidence.references.venues import Venues
 from viva.evidence.references.witnesses import Evidence, Witness, in_catalogue, in_library, near_in_catalogue, own_doi
-from viva.library.bibliography.reading import read_bibliography as read_references
+from viva.evidence.references.written import read_references
 from viva.library.catalogue.store import Catalogue
 from viva.library.holdings import Holdings
 from viva.sources.reference import Reference
@@ -45,25 +46,28 @@ class _Inquiry:
         self._from_arxiv = self._services.by_arxiv(ids) if self._services and ids else {}
 
     def check(self, reference: Reference, evidence: Evidence) -> Result:
+        comparisons: list[Comparison] = []
+        for _ in self._look_up(reference, evidence):
+            comparisons += [Comparison(reference, one, self._venues) for one in evidence.witnesses[len(comparisons) :]]
+            result = judge(reference, comparisons, evidence, self._venues)
+            if result.status == Status.VERIFIED:
+                break
+        return self._with_retraction(result, evidence)
+
+    def _look_up(self, reference: Reference, evidence: Evidence) -> Iterator[None]:
+        """Adds to the evidence a source at a time, the cheapest first, and pauses after each."""
         if reference.arxiv and (answer := self._from_arxiv.get(reference.arxiv.id)):
             _take(evidence, answer, "arxiv")
         evidence.witnesses += in_catalogue(self._catalogue, reference)
-        result = judge(reference, evidence, self._venues)
-        further = self._look_further(reference, evidence)
-        while result.status != Status.VERIFIED and next(further, False):
-            result = judge(reference, evidence, self._venues)
-        return self._with_retraction(result, evidence)
-
-    def _look_further(self, reference: Reference, evidence: Evidence) -> Iterator[bool]:
-        """Adds to the evidence a source at a time, the cheapest first."""
+        yield
         evidence.witnesses += near_in_catalogue(self._catalogue, reference)
-        yield True
+        yield
         if self._services and (doi := own_doi(reference)):
             _take(evidence, self._services.by_doi(doi), "doi")
-            yield True
+            yield
         for answer in self._services.by_title(reference) if self._services and reference.title else ():
             _take(evidence, answer, "title")
-            yield True
+            yield
 
     def _with_retraction(self, result: Result, evidence: Evidence) -> Result:
         if not (match := result.match):

@@ -40,6 +40,11 @@ def own_doi(reference: Reference) -> str | None:
     return None if parse_arxiv(reference.doi or "") else reference.doi
 
 
+def year_on_arxiv(arxiv_id: str) -> int:
+    """An id starts with the year's last two digits, and arXiv opened in 1991."""
+    return 1991 + (int(arxiv_id.rpartition("/")[2][:2]) - 91) % 100
+
+
 def in_catalogue(catalogue: Catalogue, reference: Reference) -> list[Witness]:
     doi, arxiv, title = own_doi(reference), reference.arxiv, reference.title
     return [
