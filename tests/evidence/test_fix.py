@@ -1,4 +1,4 @@
-"""`viva verify --fix`, against a catalogue of one fictional work."""
+"""`viva verify --fix`, against a catalogue of two fictional works."""
 
 import json
 from pathlib import Path
@@ -26,7 +26,9 @@ FILES = {
 @pytest.fixture(autouse=True)
 def catalogue(viva, tmp_path):
     work = {"id": "moth", "title": RIGHT, "authors": ["Ann Lorem", "Cy Ipsum"], "year": 2020, "venue": VENUE}
-    (tmp_path / "works.jsonl").write_text(json.dumps(work | {"doi": "10.5555/moth"}))
+    other = {"id": "heron", "title": "Why herons stand still", "authors": ["Di Dolor"], "year": 2018, "venue": VENUE}
+    lines = [json.dumps(one | {"doi": f"10.5555/{one['id']}"}) for one in (work, other)]
+    (tmp_path / "works.jsonl").write_text("\n".join(lines))
     assert viva("catalogue", "import", tmp_path / "works.jsonl").code == 0
 
 
@@ -35,12 +37,12 @@ def filled(name, title=RIGHT, year=2020):
     return text.replace("VENUE", VENUE).replace("YEAR", str(year))
 
 
-def fix(viva, path, *options):
-    return Path(json.loads(viva("verify", path, "--fix", *options).out)["fixed"])
+def fix(viva, path):
+    return Path(viva("verify", path, "--fix")["fixed"])
 
 
 def statuses(viva, path):
-    return [result["status"] for result in json.loads(viva("verify", path).out)["results"]]
+    return [result["status"] for result in viva("verify", path)["results"]]
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -71,7 +73,7 @@ def test_an_invented_work_is_marked_once_and_never_swapped_for_its_ids_owner(viv
     (tmp_path / name).write_text(text)
     copy = fix(viva, fix(viva, tmp_path / name))
     assert copy.read_text().count("viva: mismatch") == (name != "a.json")
-    (result,) = json.loads(viva("verify", copy).out)["results"]
+    (result,) = viva("verify", copy)["results"]
     assert (result["status"], result["reference"]["title"]) == ("mismatch", "Teaching herons to file their taxes")
 
 
@@ -97,3 +99,9 @@ def test_an_edited_copy_is_kept(viva, tmp_path):
     (tmp_path / "a.fixed.bib").write_text("% my edits")
     assert fix(viva, tmp_path / "a.bib").name == "a.fixed.new.bib"
     assert (tmp_path / "a.fixed.bib").read_text() == "% my edits"
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_another_works_doi_gives_way_to_the_right_one(viva, tmp_path, name):
+    (tmp_path / name).write_text(filled(name).replace("10.5555/moth", "10.5555/heron"))
+    assert fix(viva, tmp_path / name).read_text() == filled(name)

@@ -1,8 +1,10 @@
 """References read from running text. All the works here are fictional."""
 
+import textwrap
+
 import pytest
 
-from support.pdfs import make_pdf
+from support.pdfs import make_pdf, new_canvas
 from viva.evidence.references.written import parse_citation, read_references
 from viva.workspace.errors import BadInput
 
@@ -40,14 +42,14 @@ def test_a_citation_is_read_in_each_style(style):
 
 
 @pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("label", ["[{}] ", "{}. ", ""])
+@pytest.mark.parametrize("label", ["[{}] ", "{}. ", "[LID{:02}] ", ""])
 def test_a_pdfs_list_is_cut_into_its_entries_across_pages(tmp_path, style, label):
     entries = [label.format(number) + STYLES[style] for number in range(1, 31)]
     body = "# Introduction\n" + "Moths come to a lamp at night, and we count them there. " * 20
     path = make_pdf(tmp_path / "a.pdf", "Moths", ["Ann Lorem"], ["\n".join([body, "# References", *entries])])
     references, _ = read_references(path)
     assert [fields(one) for one in references] == [EXPECTED] * 30
-    assert references[-1].key == "30" if label else references[-1].key.startswith("Lorem 2020")
+    assert references[-1].key.endswith("30") if label else references[-1].key.startswith("Lorem 2020")
 
 
 @pytest.mark.parametrize(
@@ -64,11 +66,31 @@ def test_a_title_ends_where_it_should_and_doubtful_fields_stay_empty(text, title
     assert fields(parse_citation(text))[1:] == (title, 2020, venue)
 
 
-@pytest.mark.parametrize("link", ["doi: 10.5555/ moth.2020.17.", "https: //doi.org/10.5555/moth. 2020.17. 3, 5"])
-def test_a_broken_doi_is_joined(tmp_path, link):
+@pytest.mark.parametrize(
+    ("link", "suffix"),
+    [
+        ("doi: 10.5555/ moth.2020.17.", "moth.2020.17"),
+        ("https: //doi.org/10.5555/moth. 2020.17. 3, 5", "moth.2020.17"),
+        ("doi: 10.5555/978-0-000-00000-0 17.", "978-0-000-00000-0_17"),
+    ],
+)
+def test_a_broken_doi_is_joined(tmp_path, link, suffix):
     pages = ["# Introduction\n" + "We count moths. " * 60 + f"\n# References\n[1] {STYLES['plain']} {link}"]
     references, _ = read_references(make_pdf(tmp_path / "a.pdf", "Moths", ["Ann Lorem"], pages))
-    assert references[0].doi == "10.5555/moth.2020.17"
+    assert references[0].doi == f"10.5555/{suffix}"
+
+
+def test_line_numbers_and_citing_pages_are_left_out(tmp_path):
+    entry = textwrap.wrap(f"{STYLES['plain']} 2, 7", 70)
+    lines = ["Introduction", *["We count the moths that come to a lamp at night."] * 10, "References", *entry * 9]
+    canvas = new_canvas(tmp_path / "a.pdf")
+    for row, line in enumerate(lines):
+        canvas.setFont("Helvetica", 6)
+        canvas.drawString(50, 720 - 12 * row, str(row + 1))
+        canvas.setFont(*(("Times-Bold", 12) if line in ("Introduction", "References") else ("Times-Roman", 10)))
+        canvas.drawString(72, 720 - 12 * row, line)
+    canvas.save()
+    assert [one.text for one in read_references(tmp_path / "a.pdf")[0]] == [STYLES["plain"]] * 9
 
 
 @pytest.mark.parametrize("label", ["- ", "1. ", "[1] ", "[^moth]: ", "", "\n"])
@@ -82,7 +104,8 @@ def test_markdown_lists_are_read_with_their_places(tmp_path, label):
 
 
 def test_tables_and_fenced_bibtex_are_read(tmp_path):
-    table = f"| Title | Authors | Year | Venue |\n|-|-|-|-|\n| {TITLE} | A. Lorem, C. van Ipsum, D. Dolor | 2020 | {VENUE} |"
+    table = "| Title | Authors | Year | Venue |\n|-|-|-|-|\n"
+    table += f"| {TITLE} | A. Lorem, C. van Ipsum, D. Dolor | 2020 | {VENUE} |"
     row, entry = read(tmp_path, f"{table}\n\n```bibtex\n@misc{{lamp, title = {{Lamps}}}}\n```\n")
     assert fields(row) == EXPECTED
     assert (entry.key, entry.title, entry.place.line) == ("lamp", "Lamps", 6)

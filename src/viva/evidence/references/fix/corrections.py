@@ -54,9 +54,9 @@ def remark(result: Result) -> str:
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
-    """Of two edits that overlap, the first in the text is made."""
+    """Of two edits that overlap, the first in the text is made, or else the longer."""
     pieces, done = [], 0
-    for edit in sorted(edits, key=lambda edit: edit[:2]):
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.start != edit.end, -edit.end)):
         if edit.start >= done:
             pieces += [text[done : edit.start], edit.text]
             done = edit.end

@@ -54,6 +54,8 @@ def _id_edit(entry: str, found: re.Match[str], right: str) -> Edit:
     if right:
         return Edit(*found.span(), quote(right) if entry.endswith("/", 0, found.start()) else _escaped(right))
     start, end = next((link[:2] for link in find_links(entry) if link.start <= found.start() < link.end), found.span())
+    if label := re.search(r"\[([^\[\]]*)\]\($", entry[:start]):
+        return Edit(label.start(), end + 1, "" if next(find_links(label[1]), None) else label[1])
     lead = re.search(r"(?i)[ ;]*(?:doi:? ?|url )?<?$", entry[:start])
     return Edit(lead.start() if lead else start, end + entry.startswith(">", end), "")
 

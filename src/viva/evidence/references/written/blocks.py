@@ -90,7 +90,7 @@ def _paragraph(lines: list[str], first: int, links: dict[str, str]) -> Iterator[
 
 
 def _opens_entry(before: str, ahead: str) -> bool:
-    if _OPENS_ENTRY.match(ahead):
+    if _OPENS_ENTRY.match(plain(ahead)):
         return True
     text = plain(ahead.replace("*", ""))
     byline = read_byline(text)

@@ -39,7 +39,7 @@ def parse_citation(text: str, marked: Sequence[str] = ()) -> Reference:
         more_authors=bool(parts.byline and parts.byline.more),
         date=parts.year or read_year(parts.rest),
         venue=venue,
-        doi=next((link.doi for link in links if link.doi), None),
+        doi=max((link.doi for link in links if link.doi), key=len, default=None),
         arxiv=next((link.arxiv for link in links if link.arxiv), None),
         url=next((link.url for link in links if link.url), ""),
         text=text,
@@ -138,7 +138,8 @@ def _up_to_stop(text: str) -> tuple[str, str]:
     end, resume = stop.span() if stop else (len(text), len(text))
     for mark in re.finditer(r"[?!] ", text[: end + 1]):
         tail = text[mark.end() : end]
-        if looks_like_imprint(tail) or not re.search(r"[^\W\d]{3}", text[resume:]) or _is_abbreviated(tail):
+        is_last = len(tail.split()) < 5 and not re.search(r"[^\W\d]{3}", text[resume:])
+        if looks_like_imprint(tail) or is_last or _is_abbreviated(tail):
             return text[: mark.start() + 1], text[mark.end() :]
     return text[:end].strip(" ,"), text[resume:]
 

@@ -1,6 +1,7 @@
 """What follows a citation's title: where and when the work appeared."""
 
 import re
+from itertools import takewhile
 
 from viva.evidence.references.written.names import YEAR
 from viva.sources.reference import MONTHS
@@ -11,7 +12,7 @@ _SERIAL = re.compile(
     r"|\b(?:Proc|Conf|Trans|IEEE|ACM)\b"
 )
 _PUBLISHER = re.compile(r"(?i)\b(?:press|publish\w+|springer|wiley|elsevier|verlag|universit\w+|thesis|report)\b")
-_EDITORS = re.compile(r".{3,300}?(?:, editors?,| \([Ee]ds?\.?\)[,:]?|, [Ee]ds?\.,|, editors?\.) ")
+_EDITORS = re.compile(r"[^\d(]{3,300}?(?:, editors?,| \([Ee]ds?\.?\)[,:]?|, [Ee]ds?\.,|, editors?\.) ")
 _NUMBERS = re.compile(
     rf"[,.]? \(?(?i:pages?|pp?\.|vol\.|volume|no\.|chapter|ser\.) ?[\dIVX]|, edited by|, ser\. "
     rf"|[,.] \(?(?:{MONTH} )?\d+[a-z]?\b(?! [A-Z]{{2}})| \d+(?=[,:(.]| \(| ?$)| \((?:[^()]*[ ,])?{YEAR}\)|; |  |\.?$"
@@ -63,8 +64,8 @@ def _without_place(name: str) -> str:
     if not stop and name.count(". ") == 1 and not re.match(r"(?:\w+ )?\w{1,6}\. ", name):
         stop = re.search(r"\. ", name)
     first, *others = name[: stop.start() if stop else None].split(", ")
-    kept = max(
-        (at + 1 for at, part in enumerate(others) if re.search(r"\band\b|&", part) or _SERIAL.search(part)), default=0
-    )
+    others = list(takewhile(lambda part: not re.search(r"\b[A-Z]\. |\bInstitute\b|^(?:IEEE|ACM)$", part), others))
+    is_name = [bool(re.search(r"\band\b|&", part) or _SERIAL.search(part)) for part in others]
+    kept = max((at + 1 for at, is_kept in enumerate(is_name) if is_kept), default=0)
     venue = ", ".join([first, *others[:kept]]).strip(" ,.")
     return venue.rpartition(" (")[0] if venue.count("(") > venue.count(")") else venue

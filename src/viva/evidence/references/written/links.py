@@ -16,6 +16,8 @@ _LINK = re.compile(
     re.IGNORECASE,
 )
 _BROKEN = re.compile(r"((?:https?:|www\.|\b10\.\d{4,9}/|(?i:doi): ?10\.|(?i:arxiv:|abs/))\S*) (?=(\S+))")
+# TeX's first fonts draw an underscore as a rule, which reads as a space. Cut there, a chapter's DOI is its book's.
+_UNDERSCORED = re.compile(r"\b10\.\d{4,9}/(?:\d[\d-]{10,}[\dX] \d{1,3}|[a-z]+ [a-z] \d{5})\b")
 _PAGE_OF_A_DOI = re.compile(r"/doi/(?:abs/|full/|e?pdf/)?(10\.\d{4,9}/[^?#]+)")
 
 
@@ -53,7 +55,7 @@ def mend_links(text: str) -> str:
             text, position = text[: found.end(1)] + text[found.end() :], found.start()
         else:
             position = found.end()
-    return text
+    return _UNDERSCORED.sub(lambda doi: doi[0].replace(" ", "_"), text)
 
 
 def _carries_on(link: str, word: str) -> bool:

@@ -11,14 +11,14 @@ from viva.evidence.references.written.links import find_links
 from viva.evidence.references.written.names import YEAR
 from viva.library.bibliography import bibtex
 from viva.library.bibliography.entries import Parsed
-from viva.sources.reference import Place, Reference
+from viva.sources.reference import Place, Reference, plain
 
 _Entry = TypeVar("_Entry", bound=Parsed)
 _HEADING = re.compile(
     r"(?i)\W*(?:[\dIVX]+\.? )?(?:(?:key|selected|main) )?(?:references?(?: list| cited| and \w+(?: \w+)?)?|bibliography"
     r"|(?:works|literature) cited|citations|sources|further reading|reading list)\W*"
 )
-_LABEL = re.compile(r"\s*(?:(?:[-*+•]\s+)?\\?\[\^?([\w+:.-]{1,40}?)\\?\]:?\s+|(\d{1,3})\\?[.)]\s+|[-*+•]\s+)")
+_LABEL = re.compile(r"^(?:(?:[-*+•]\s+)?\\?\[\^?([\w+:.-]{1,40}?)\\?\]:?\s+|(\d{1,3})\\?[.)]\s+|[-*+•]\s+)")
 _COLUMNS = {"authors": "author", "title": "title|paper|work", "date": "year|date", "venue": "venue|journal|conference"}
 # A work named in passing: `**Title** (Ada King et al., 2020; 2001.00001)`.
 _NAMED = re.compile(rf"(?:\*\*((?:(?!\*\*).)+)\*\*|\*([^*]+)\*) \((?:[^()]*, )?{YEAR}\b(?:[^()]|\([^()]*\))*\)")
@@ -57,8 +57,8 @@ def _entries(block: Block, raw: str, in_list: bool) -> Iterator[Parsed]:
     elif block.kind is Kind.ROW and (row := _row(block, in_list)):
         yield _placed(row, 0, len(raw))
     elif block.kind is Kind.TEXT:
-        label = _LABEL.match(raw)
-        written = inline(_LABEL.sub("", block.content, count=1) if _LABEL.match(block.content) else block.content)
+        label = _LABEL.match(plain(raw))
+        written = inline(_LABEL.sub("", plain(block.content)))
         reference = _citation(written, block.links)
         if _is_entry(reference, written, in_list):
             key = label and (label[1] or label[2])

@@ -91,7 +91,7 @@ def _styles() -> list[tuple[re.Pattern[str], Callable[[str], list[Person]]]]:
         rf"{_SPELLED}(?:(?:{_AND}|; ){_SPELLED})+": _spelled,
         listed(_SPELLED, _DIRECT, _DIRECT): _first_inverted,
         rf"{_DIRECT}(?:{_AND}{_DIRECT}){{2,}}": _direct,
-        listed(_DIRECT, _DIRECT, rf"(?:{_DIRECT}|[a-z]+ [a-z]+(?=\. [A-Z]))"): _direct,
+        listed(_DIRECT, _DIRECT, rf"(?:{_DIRECT}|\w+\.? [a-z]+(?=\. [A-Z]))"): _direct,
     }
     return [
         (re.compile(rf"(?P<all>(?P<names>{names})(?P<others>{_OTHERS})?){_ROLE}{_END}"), split)

@@ -11,12 +11,12 @@ from viva.library.bibliography.entries import Parsed
 from viva.library.pdf.document import Document, SectionKind
 
 _ASIDE = re.compile(r"^(?:\^\d|[∗*†‡]|(?:Figure|Fig\.|Table) [A-Z]?\d+[:.]).*\n?", re.MULTILINE)
-_TAG = re.compile(r"(?:^|(?<=\. ))\[([^\W\d][^\[\]\n]{{0,40}}\d\d[a-z]?)\] ", re.MULTILINE)
-_LABELS = (r"\[({})\] ?", r"({})\. ", r"\(({})\) ", r"({})\)? (?=[^\W\d])")
+_TAG = re.compile(r"(?<!\S)\[([^\W\d][^\[\]\n]{0,40}\d\d[a-z]?)\]\s")
+_LABELS = (r"\[({})\]\s?", r"({})\. ", r"\(({})\) ", r"({})\)? (?=[^\W\d])")
 _BOUNDARY = re.compile(r"\n|(?<=[^\sA-Z][.\d)/]) |(?<=[A-Z]{2}\.) |(?:(?<=\.html)|(?<=\.pdf)) ")
 # Anything short of a sentence, then a year, and more.
 _DATED_NAMES = re.compile(
-    r"(?!In |\d)(?:(?![^\W\d]{2}[.?] (?!\(?\d|\(n)|://|\d\d).){2,6000}?"
+    r"(?!In |\d)(?:(?![^\W\d]{2}[.?] (?!\(?\d|\(n)|/|\d\d).){2,6000}?"
     rf"(?: \((?:{YEAR}[a-z]?(?:, [\w ]+)?|n\.d\.)\)[.:,]?|\. {YEAR}[a-z]?\.) (?=\S)"
 )
 _CITING_PAGES = re.compile(r"(?<=\.) (?:\(?(?i:cited on) (?:pages?|pp?\.) )?\d{1,2}(?:(?:,|,? and) \d{1,2})*\.?\)?$")
@@ -40,7 +40,7 @@ def _labelled(text: str) -> list[tuple[str, str]]:
     if not labels or text.count("\n", 0, labels[0].start()) > 2:
         return []
     ends = [*(label.start() for label in labels[1:]), len(text)]
-    return [(label[1].replace("^", ""), text[label.end() : end]) for label, end in zip(labels, ends, strict=True)]
+    return [(label[1].replace("^{+} ", "+"), text[label.end() : end]) for label, end in zip(labels, ends, strict=True)]
 
 
 def _counted(text: str, form: str) -> Iterator[re.Match[str]]:
@@ -81,7 +81,8 @@ def _parts_dated_entries(entry: str, ahead: str, is_line: bool) -> bool:
     if not has_title or not _DATED_NAMES.match(ahead):
         return False
     byline = read_byline(ahead)
-    return bool(byline and byline.people[0].given) or (is_line and not entry[-1:].isalpha()) or entry.endswith("/")
+    is_over = not entry[-1:].isalpha() or "/" in entry.rpartition(" ")[2]
+    return bool(byline and byline.people[0].given) or (is_line and is_over)
 
 
 def _parts_entries(entry: str, ahead: str, is_line: bool) -> bool:
