@@ -165,3 +165,17 @@ def test_an_unnamed_glyph_is_spelled_out_only_where_its_words_show_a_ligature():
 def test_a_drop_cap_joins_its_word(tmp_path):
     lines = [(72, 668, "S", 28), *column("NAILS go along the garden wall, and they", "carry lanterns.", x=89)]
     assert drawn(tmp_path, lines).text == "SNAILS go along the garden wall, and they carry lanterns."
+
+
+def test_each_entry_of_a_hanging_reference_list_has_its_own_line(tmp_path):
+    first = ["Ada Example. 2031. Snails and their lamps.", "In Annals of Fictional Snails, volume 1."]
+    second = ["Bo Sample. 2030. Walls, and how to go up", "them at night."]
+    entries = [(72 + 12 * (row % 2), 660 - 12 * row, line) for row, line in enumerate(first + second)]
+    document = drawn(tmp_path, [(72, 700, "Snails set out."), (72, 680, "References"), *entries])
+    assert document.text.splitlines()[-2:] == [" ".join(first), " ".join(second)]
+
+
+def test_a_list_of_contents_opens_no_section(tmp_path):
+    contents = [(72, 680, "Appendix A Proofs", 12), (500, 680, "3", 12)]
+    pages = column(PROSE[:70], PROSE[:70]), contents, [(72, 680, "Appendix A Proofs", 12), *column(PROSE[:70], y=660)]
+    assert [section.title for section in drawn(tmp_path, *pages).sections] == ["Front matter", "Appendix A Proofs"]

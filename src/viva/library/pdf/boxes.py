@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -13,7 +12,7 @@ import pypdfium2 as pdfium
 from viva.library.pdf.lines import Line
 from viva.library.pdf.opening import open_pdf, read_pdf_bytes
 from viva.library.pdf.reader import read_with_lines
-from viva.library.pdf.runs import along
+from viva.library.pdf.runs import along, upright_page
 
 # Fractions of the font size. Fonts' own figures are no use: those of mathematics fonts span several lines.
 _ASCENT = 0.82
@@ -68,17 +67,13 @@ class PrintedText:
     def _on(self, number: int, parts: list[_Part]) -> list[Box]:
         if all(part.first is None and part.last is None for part in parts):
             return [_box(part.line, part.line.left, part.line.right) for part in parts]
-        with (
-            open_pdf(self._path, self._content) as pdf,
-            closing(pdf[number - 1]) as page,
-            closing(page.get_textpage()) as text,
-        ):
+        with open_pdf(self._path, self._content) as pdf, upright_page(pdf, number) as (_, text):
             return [_box(part.line, *_ends(text, part)) for part in parts]
 
 
 def _ends(text: pdfium.PdfTextPage, part: _Part) -> tuple[float, float]:
     def extent(glyph: int) -> tuple[float, float]:
-        return along(math.radians(part.line.angle), *text.get_charbox(glyph, loose=True))
+        return along(math.radians(part.line.angle + part.line.turn), *text.get_charbox(glyph, loose=True))
 
     left = part.line.left if part.first is None else extent(part.first)[0]
     return left, part.line.right if part.last is None else extent(part.last)[1]
@@ -86,7 +81,6 @@ def _ends(text: pdfium.PdfTextPage, part: _Part) -> tuple[float, float]:
 
 def _box(line: Line, left: float, right: float) -> Box:
     low, high = line.baseline - _DESCENT * line.size, line.baseline + _ASCENT * line.size
-    if line.angle:
-        angle = math.radians(line.angle)
+    if angle := math.radians(line.angle + line.turn):
         (left, right), (low, high) = (along(turn - angle, left, low, right, high) for turn in (0, math.pi / 2))
     return Box(line.page, min(left, right), low, max(left, right), high)

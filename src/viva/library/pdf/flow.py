@@ -16,6 +16,9 @@ _ITEM = re.compile(r"[•◦▪∗*†‡]|\[\d+\] [A-Z]|\^\d|\d+: ")
 _FINISHED = re.compile(r"[.?!:][\"”’)]?(\^[\d,]+)?$")
 _ENDS_ENTRY = re.compile(r"(\w\w\.|[\d)]\.?|//\S+)$")
 _NUMERIC = re.compile(r" (?:[-−±(]?[\d.]*\d[%)]?|[±–-])(?= )")
+_MID_START = re.compile(r"[a-z]|[\d.%]+ [a-z]")
+_MID_SENTENCE = re.compile(r"[\w,-]")
+_LABEL = re.compile(r"[A-Z][A-Za-z]+(?: [^=≤≥∈≈]*)?$")  # A table's head, and no displayed equation.
 _OPEN_URL = re.compile(r"(https?:|www\.)(\S*[/_:-])?$")
 _PROSE = 30  # Characters; a line of the narrowest usual column has about 40.
 
@@ -107,9 +110,11 @@ class _Layout:
         if abs(before.size - self._size) >= 0.3 and abs(line.size - self._size) >= 0.3:
             return False
         if _step(before, line) > 1.6 * self._leading:
-            opens_float = line in self._rows and before not in self._rows and before.text[-1] not in ".:"
+            opens_float = len(before.text) > _PROSE and _MID_SENTENCE.match(before.text[-1]) and _LABEL.match(line.text)
             if line.text[0].islower() or opens_float or _CAPTION.match(line.text):
                 return True
+        elif _MID_START.match(line.text) and before.text[-1] == "." and _step(before, line) > 1.25 * self._leading:
+            return True
         return min(before.size, line.size) < 0.94 * self._size or self._jumps(before, line)
 
     def _jumps(self, before: Line, line: Line) -> bool:

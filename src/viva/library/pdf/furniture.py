@@ -27,11 +27,14 @@ def read_stamp(line: Line) -> re.Match[str] | None:
 def page_lines(pages: list[Page]) -> list[list[Line]]:
     """Each page's lines, without margin line numbers."""
     left, right = _text_edges(pages)
+    counted: set[int] = set()
     for page in pages:
         numbers = [run for run in page.runs if run.text.isdecimal() and len(run.text) < 6]
-        margins = [[run for run in numbers if run.right < left], [run for run in numbers if run.left > right]]
-        margins.append(_in_gutter(numbers, page.runs))
-        unwanted = {id(run) for margin in margins if _counts_lines(margin) for run in margin}
+        margins = [run for run in numbers if run.right < left], [run for run in numbers if run.left > right]
+        columns = [margin for margin in margins if _counts_lines(margin) or _counts_on(margin, counted)]
+        found = [run for column in [*columns, _in_gutter(numbers, page.runs)] for run in column]
+        counted = {int(run.text) for run in found}
+        unwanted = {id(run) for run in found if not _is_page_number(page, run, counted)}
         if unwanted:
             page.runs = [run for run in page.runs if id(run) not in unwanted]
     return [read_lines(page) for page in pages]
@@ -93,6 +96,16 @@ def _in_gutter(numbers: list[Run], runs: list[Run]) -> list[Run]:
 def _counts_lines(numbers: list[Run]) -> bool:
     steps = Counter(int(after.text) - int(before.text) for before, after in pairwise(numbers))
     return len(numbers) >= _LEAST_LINE_NUMBERS and max(steps[1], steps[5]) >= len(numbers) / 2
+
+
+def _counts_on(numbers: list[Run], on_page_before: set[int]) -> bool:
+    """A last page may have too few lines to show the pattern by itself."""
+    return bool(numbers) and int(numbers[0].text) - 1 in on_page_before
+
+
+def _is_page_number(page: Page, run: Run, counted: set[int]) -> bool:
+    depth = min(page.top - run.baseline, run.baseline - page.bottom)
+    return depth < _MARGIN * (page.top - page.bottom) and not counted & {int(run.text) - 1, int(run.text) + 1}
 
 
 def _edge_lines(page: Page, lines: list[Line], at_top: bool) -> list[Line]:

@@ -31,6 +31,7 @@ class Line:
     angle: int
     text: str = ""
     indices: Sequence[int] = ()
+    turn: int = 0
 
     @property
     def font(self) -> str:
@@ -73,7 +74,10 @@ def read_lines(page: Page) -> list[Line]:
             groups[-1].append(run)
         else:
             groups.append([run])
-    return [line for group in groups if (line := _spell(page.number, group)).text.strip()]
+    lines = [line for group in groups if (line := _spell(page.number, group)).text.strip()]
+    for line in lines if page.turn else ():
+        line.turn = page.turn
+    return lines
 
 
 def body_size(lines: Iterable[Line]) -> float:

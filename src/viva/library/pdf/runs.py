@@ -3,8 +3,9 @@
 import math
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from ctypes import byref, c_double, c_int, c_void_p, create_string_buffer
 from dataclasses import dataclass
 
@@ -42,19 +43,37 @@ class Run:
 
 @dataclass(slots=True)
 class Page:
+    """`turn` is the angle of the text that a viewer shows level. Runs' angles count from it."""
+
     number: int
     bottom: float
     top: float
     runs: list[Run]
     pictured: bool
+    turn: int
 
 
 def read_page(pdf: pdfium.PdfDocument, number: int) -> Page:
-    with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
-        _, bottom, _, top = page.get_bbox()
+    with upright_page(pdf, number) as (page, text):
+        turn = page.get_rotation()
+        bottom, top = along(math.radians(turn + 90), *page.get_bbox())
         runs = list(_RunReader(text).runs())
+        for run in runs if turn else ():
+            run.angle = (run.angle - turn) % 360
         images = page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])
-        return Page(number, bottom, top, runs, pictured=len(runs) < _FEW_RUNS and any(True for _ in images))
+        return Page(number, bottom, top, runs, len(runs) < _FEW_RUNS and any(True for _ in images), turn)
+
+
+@contextmanager
+def upright_page(pdf: pdfium.PdfDocument, number: int) -> Iterator[tuple[pdfium.PdfPage, pdfium.PdfTextPage]]:
+    """pdfium orders text as a viewer shows it, which scrambles a page that was turned on its side or its head."""
+    with closing(pdf[number - 1]) as page:
+        if page.get_rotation():
+            with closing(page.get_textpage()) as text:
+                angles = Counter(run.angle // 90 % 4 * 90 for run in _RunReader(text).runs() for _ in run.text)
+            page.set_rotation(max(angles, key=angles.__getitem__, default=0))
+        with closing(page.get_textpage()) as text:
+            yield page, text
 
 
 class _RunReader:
