@@ -124,6 +124,8 @@ def test_a_sentence_is_found_across_what_interrupts_it(between):
         ([OPENING, "failing. A gardener, by contrast, keeps\n", CLOSING], "robot keeps most of the beds"),
         ([OPENING, "BED-3 dry. Only Doe keeps\n", CAPTION, CLOSING], "robot keeps most of the beds"),
         ([OPENING, CAPTION, "rusting. Doe keeps\n", CLOSING], "robot keeps most of the beds"),
+        ([OPENING, "Figure 2: The robot.\n2.1 Ferns\n", "Ferns die in the shade of it.\n"], "robot keeps ferns"),
+        ([OPENING, "Figure 3: The beds as they stood at the end of the first long summer\n", CLOSING], "keeps most"),
         ([OPENING, "y = 0.5 x (3)\n", CLOSING], "robot keeps most of the beds"),
         ([OPENING, "y = 0.5 x (3)\n", FOOTNOTE, CLOSING], "robot keeps most of the beds"),
         ([OPENING, *WRAPPED_CAPTION, CLOSING], "robot keeps all of the ferns"),

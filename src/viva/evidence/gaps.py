@@ -9,6 +9,7 @@ from viva.library.pdf.words import Vocabulary
 
 # A page of floats, with the footnotes of the page before it.
 _LONGEST_GAP = 6000
+_LONGEST_TITLE = 60
 _STOP = r"""(?<!\bal)(?<!e\.g)(?<!i\.e)(?<!Fig)(?<!\bvs)[.!?]["”’')\]]*(?:\^\d+)?"""
 _FINISHED = re.compile(rf"(?:{_STOP}|:)\s*\Z")
 _SENTENCE_END = re.compile(rf"(?:[a-z]{{3}}|[\])%]){_STOP}(?!\S)")
@@ -74,11 +75,11 @@ def _resumption(document: Document, pieces: list[Span]) -> int | None:
 
 
 def _is_open_caption(line: str) -> bool:
-    """A caption that is a mere title needs no full stop."""
+    """A caption that is a short title needs no full stop."""
     label = re.match(_CAPTION, line)
     if not label or _FINISHED.search(line[-40:]):
         return False
-    return bool(_SENTENCE_END.search(line, label.end()) or _DANGLING.search(line[-12:]))
+    return len(line) > _LONGEST_TITLE or bool(_SENTENCE_END.search(line, label.end()) or _DANGLING.search(line[-12:]))
 
 
 def _is_interruption(document: Document, start: int, end: int) -> bool:
@@ -86,6 +87,10 @@ def _is_interruption(document: Document, start: int, end: int) -> bool:
     if end - start > _LONGEST_GAP or any(start <= section.start <= end for section in document.sections):
         return False
     skipped = document.text[start:end]
+    last_line = skipped.strip().rpartition("\n")[2]
+    # A capital after a line of words that is no caption or note opens a new paragraph, perhaps under a heading.
+    if document.text[end].isupper() and last_line[-1:].isalpha() and not _ASIDE.match(last_line):
+        return False
     if (
         _EQUATION.search(skipped.partition("\n")[0])
         and not _ASIDE.match(skipped)
