@@ -57,6 +57,7 @@ def test_a_pdfs_list_is_cut_into_its_entries_across_pages(tmp_path, style, label
     [
         ("A. Lorem et al. Do moths count? A field study. In MOTH, 2020.", "Do moths count? A field study", "MOTH"),
         ("A. Lorem et al. Do moths count? Insects, 3(2):1–9, 2020.", "Do moths count?", "Insects"),
+        ("Lorem, A. Moths and Their Lamps. Mock Press, 2020.", "Moths and Their Lamps", ""),
         ("A. Lorem. Moths vs. lamps, Apr. 2020.", "Moths vs. lamps", ""),
         ("A. Lorem. The Moth Book. Atlantis University Press, 2020.", "The Moth Book", ""),
         ("A. Lorem and B. Ipsum, Imag. Rev. Lett. 12, 345 (2020).", "", ""),

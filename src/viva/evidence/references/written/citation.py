@@ -151,5 +151,5 @@ def _is_abbreviated(words: str) -> bool:
 def _up_to_comma(text: str) -> tuple[str, str]:
     """Where commas part the fields, the title runs to the first one that a capital or `in` follows."""
     title, rest = _up_to_stop(text)
-    comma = re.search(r", (?=[A-Z\d]|in [A-Z\d]|arXiv)", title)
+    comma = re.search(r", (?=[A-Z\d]|in [A-Z\d]|arXiv|tech$)", title)
     return (title[: comma.start()], text[comma.end() :]) if comma else (title, rest)

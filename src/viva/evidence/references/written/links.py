@@ -7,7 +7,7 @@ from typing import NamedTuple
 from viva.workspace.ids import ArxivId, find_arxiv, parse_arxiv, parse_doi
 
 _LINK = re.compile(
-    r"(?:https?://|www\.|\b(?:arxiv|doi)\.org/|\b10\.\d{4,9}/)[^\s\"“”`|]+"
+    r"(?:https?://|www\.|\b(?:arxiv|doi)\.org/|\b(?:doi:)?10\.\d{4,9}/)(?:(?!\]\()[^\s\"“”`|])+"
     r"|(?:\barxiv[: ] ?|\babs/)(?:[a-z.-]+/\d{7}|\d{4}\.\d{4,5})(?:v\d+)?"
     r"|\b(?:astro-ph|cond-mat|gr-qc|(?:hep|nucl|math|quant)-[a-z]+|math|cs|physics|nlin|q-bio)(?:\.[a-z]+)?/\d{7}\b"
     # Ids have had five digits since 2015. With four, only brackets tell one from a decimal.

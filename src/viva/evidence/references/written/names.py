@@ -70,11 +70,12 @@ def _stands_alone(people: list[Person], is_closed: bool, in_comma: bool, rest: s
     """With no year or quotation mark after them, capitalised words may as well be a title, or half of the names."""
     if re.match(rf"(?:and|&) |{_INITIAL}[ ,]", rest):
         return False
+    has_initials = [bool(re.match(_INITIAL, one.given)) for one in people]
     if is_closed:
-        return True
+        # In `Lorem, A. Moths and Their Lamps.` the `and` is the title's.
+        return has_initials[-1] or sum(has_initials) != 1 or all(one.given for one in people)
     if in_comma:
         return len(people) == 1 and people[0].given.endswith(".")
-    has_initials = [bool(re.match(_INITIAL, one.given)) for one in people]
     return len(people) == 1 or (all(one.given for one in people) and has_initials[0] <= has_initials[-1])
 
 

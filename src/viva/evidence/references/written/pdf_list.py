@@ -10,8 +10,9 @@ from viva.evidence.references.written.names import YEAR, read_byline
 from viva.library.bibliography.entries import Parsed
 from viva.library.pdf.document import Document, SectionKind
 
-_ASIDE = re.compile(r"^(?:\^\d|[∗*†‡]|(?:Figure|Fig\.|Table) [A-Z]?\d+[:.]).*\n?", re.MULTILINE)
-_TAG = re.compile(r"(?<!\S)\[([^\W\d][^\[\]\n]{0,40}\d\d[a-z]?)\]\s")
+# A caption, or a footnote with the short sentences that end it. These may stand in the middle of an entry.
+_ASIDE = re.compile(r"(?m)^(?:(?:\^\d|[∗*†‡]).*(?:\n[A-Z].{0,55}\.$)*|(?:Figure|Fig\.|Table) [A-Z]?\d+[:.].*)\n?")
+_TAG = re.compile(r"(?<!\S)\[([^\W\d][^\[\]\n]{0,40}\d\d[a-z]?|(?<=\n\[)[A-Z][\w^{}+ ]{1,10})\]\s")
 _LABELS = (r"\[({})\]\s?", r"({})\. ", r"\(({})\) ", r"({})\)? (?=[^\W\d])")
 _BOUNDARY = re.compile(r"\n|(?<=[^\sA-Z][.\d)/]) |(?<=[A-Z]{2}\.) |(?:(?<=\.html)|(?<=\.pdf)) ")
 # Anything short of a sentence, then a year, and more.
@@ -79,7 +80,7 @@ def _parts_dated_entries(entry: str, ahead: str, is_line: bool) -> bool:
     dated = _DATED_NAMES.match(entry)
     has_title = re.search(r"\w[.?!]|://", entry[dated.end() :]) if dated else re.search(YEAR, entry)
     if not has_title or not _DATED_NAMES.match(ahead):
-        return False
+        return is_line and _parts_undated(entry, ahead)
     byline = read_byline(ahead)
     is_over = not entry[-1:].isalpha() or "/" in entry.rpartition(" ")[2]
     return bool(byline and byline.people[0].given) or (is_line and is_over)
@@ -87,7 +88,14 @@ def _parts_dated_entries(entry: str, ahead: str, is_line: bool) -> bool:
 
 def _parts_entries(entry: str, ahead: str, is_line: bool) -> bool:
     is_complete = re.search(rf"\b{YEAR}[a-z]?\b(?![–-]| [A-Z])|n\.d\.", without_links(entry))
-    return bool(is_complete) and _opens_entry(ahead, is_line)
+    return _opens_entry(ahead, is_line) if is_complete else is_line and _parts_undated(entry, ahead)
+
+
+def _parts_undated(entry: str, ahead: str) -> bool:
+    """With no year to go by, both sides must have people's names and a title."""
+    sides = map(parse_citation, (entry, ahead))
+    is_cited = (one.title and one.authors and one.authors[0].given for one in sides)
+    return entry.endswith((".", "?")) and _opens_entry(ahead) and all(is_cited)
 
 
 def _opens_entry(ahead: str, is_line: bool = False) -> bool:
@@ -100,5 +108,5 @@ def _opens_entry(ahead: str, is_line: bool = False) -> bool:
     # What looks like a name before the real ones is the last entry's publisher.
     following = read_byline(rest)
     is_names = following and re.search(r"\b\w\.|,.* and |et al", following.text)
-    is_title = re.match(r"(?!In |URL |IS[BS]N |doi)\W?\w", rest) and not is_names
+    is_title = re.match(r"(?!In [A-Z\d]|URL |IS[BS]N |doi)\W?\w", rest) and not is_names
     return bool(is_title) and (is_line or bool(byline.people[0].given))
