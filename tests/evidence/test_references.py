@@ -33,6 +33,7 @@ def stocked(workspace, tmp_path):
     records = [
         {"title": TITLE, "authors": AUTHORS, "venue": "ICTB", "year": 2020, "doi": "10.1234/oolong"},
         {"id": "2001.00001", "title": PREPRINT, "authors": "Ada Sample, Ben Standin", "categories": "cs.CV"},
+        {"title": "Dunking Biscuits without Regret", "authors": AUTHORS, "venue": "ICTB", "year": 2020},
         *edition("SCONE", "Symposium on Crumbs and Oven Engineering", 2020, 40),
     ]
     for year, count in {2018: 80, 2019: 35, 2020: 80}.items():
@@ -119,6 +120,8 @@ def test_what_may_be_another_version_is_not_accused(check):
     changes = [
         {"booktitle": "Journal of Hot Drinks", "year": "2022"},
         {"booktitle": "SCONE Workshop on Milk"},
+        {"title": "Dunking Biscuits with Low Regret"},
+        {"title": "Printed the Year After", "year": "2018", "pages": "1--9"},
         {"booktitle": "arXiv preprint", "author": "Zoe van der Mock and Ada Sample"},
         preprint | {"booktitle": "Journal of Hot Drinks"},
         preprint | {"booktitle": "", "doi": "10.9999/unheard"},

@@ -40,6 +40,8 @@ class Comparison:
     def title(self) -> Nearness:
         reference, recorded = self.reference, self._paper.title
         is_in_text = reference.is_parsed_text and is_telling(recorded) and stands_in(recorded, reference.text)
+        # A short title can stand inside another work's longer one.
+        is_in_text = is_in_text and any(is_named_in(name, reference.text) for name in self._paper.authors[:1])
         return Nearness.SAME if is_in_text or not reference.title else nearness(reference.title, recorded)
 
     @cached_property
@@ -106,7 +108,7 @@ class Comparison:
     @property
     def _is_lacking(self) -> bool:
         """The cited proceedings are all in the catalogue, so no better version is to be found there."""
-        return bool(self._venues.covering(self._venue, self.reference.year))
+        return bool(self._venues.covering(self.reference))
 
     def _differs(self, field: Field, written: object, right: object, reason: str, is_sure: bool) -> None:
         source = self.witness.source
@@ -123,7 +125,8 @@ class Comparison:
         if self.title == Nearness.PART or (self.title == Nearness.SLIP and self.reference.is_parsed_text):
             self._findings.notes.append(reason)
         elif self.title != Nearness.SAME:
-            is_sure = self.is_cited_version or self._is_lacking
+            is_retitled = self.witness.is_listing and self.title == Nearness.NEAR and self._fit == Fit.SAME
+            is_sure = (self.is_cited_version or self._is_lacking) and not is_retitled
             self._differs("title", self.reference.title, self._paper.title, reason, is_sure)
 
     def _authors(self) -> None:
@@ -165,7 +168,7 @@ class Comparison:
 
     def _preprint_as_published(self) -> None:
         year, comment = self.reference.year, self._paper.comment or ""
-        venue = self._venues.covering(self._venue, year)
+        venue = self._venues.covering(self.reference)
         if venue and not venue.is_called(comment):
             reason = f"Only a preprint was found: it is not among the catalogue's papers of {venue.short} {year}."
             self._differs("venue", self._venue, None, reason, is_sure=True)

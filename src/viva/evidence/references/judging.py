@@ -135,7 +135,7 @@ def _check_publication(preprint: Comparison, evidence: Evidence, findings: Findi
 def _absence(reference: Reference, evidence: Evidence, venues: Venues) -> str | None:
     if not reference.title:
         return None
-    if venue := venues.covering(reference.venue, reference.year):
+    if venue := venues.covering(reference):
         return f"It is not among the catalogue's papers of {venue.short} {reference.year}."
     if evidence.absent_from and not evidence.faults:
         return f"It is not in {' or '.join(dict.fromkeys(evidence.absent_from))}, which should hold it."

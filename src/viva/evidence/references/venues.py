@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 from viva.evidence.references import venue_names as names
 from viva.library.catalogue.store import Catalogue
+from viva.sources.reference import Reference
 
 # Fewer records than this are somebody's selection, not a year's proceedings.
 _FEWEST = 30
@@ -69,10 +70,15 @@ class Venues:
             self._named[written] = self._all.get(written) or (found[0] if len(found) == 1 else None)
         return self._named[written]
 
-    def covering(self, written: str, year: int | None) -> Venue | None:
-        """The venue, if the catalogue would hold a paper of that year."""
+    def covering(self, reference: Reference) -> Venue | None:
+        """The cited venue, if the catalogue would hold the paper."""
+        written, year = reference.venue, reference.year
         venue = self.named(written) if written and not self._catalogue.faults else None
-        return venue if venue and year in venue.covered else None
+        if not (venue and year in venue.covered):
+            return None
+        # With pages, the year may be that of printing, and the paper one of the edition before.
+        is_printed = "pages" in reference.details or names.is_series(reference.text)
+        return None if is_printed and year == min(venue.covered) else venue
 
     def names_a_host(self, written: str) -> bool:
         """Whether a workshop's name says at which conference it was held."""

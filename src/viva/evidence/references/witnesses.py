@@ -17,6 +17,7 @@ class Witness:
     paper: Paper
     source: str
     found_by: Field = "title"
+    is_listing: bool = False  # from a list of accepted papers, which keeps the titles that they were submitted under
 
     @property
     def is_preprint(self) -> bool:
@@ -80,6 +81,7 @@ def _witnesses(works: list[Work], found_by: Field) -> list[Witness]:
             work.paper.model_copy(update={"comment": work.comment}),
             f"the catalogue ({work.source})" if work.source else "the catalogue",
             found_by,
+            is_listing=bool(work.venue) and not (work.venue_full or work.doi),
         )
         for work in works
     ]
