@@ -2,7 +2,7 @@
 
 from viva.evidence.quotes import Source
 from viva.library.lookup import find_paper
-from viva.library.pdf.reader import read_pdf
+from viva.library.pdf.cache import read_pdf_cached
 from viva.workspace.claims import Claim, DigestedPaper
 from viva.workspace.errors import VivaError
 from viva.workspace.root import Workspace
@@ -36,6 +36,6 @@ def read_passages(workspace: Workspace, papers: list[DigestedPaper]) -> dict[str
 def _full_text(workspace: Workspace, paper_id: str) -> Source | None:
     try:
         pdf = find_paper(workspace, paper_id).pdf
-        return Source.of_document(read_pdf(pdf)) if pdf else None
+        return Source.of_document(read_pdf_cached(workspace, pdf)) if pdf else None
     except VivaError:
         return None

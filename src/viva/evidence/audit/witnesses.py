@@ -10,8 +10,8 @@ from viva.evidence.quotes import Source
 from viva.evidence.references.results import Result
 from viva.evidence.references.verify import verify
 from viva.library.holdings import Holdings
+from viva.library.pdf.cache import read_pdf_cached
 from viva.library.pdf.document import Document
-from viva.library.pdf.reader import read_pdf
 from viva.sources.reference import Reference
 from viva.workspace.claims import Claim, DigestedPaper, claim_ref, read_digest
 from viva.workspace.errors import BadInput
@@ -30,7 +30,7 @@ class Witness:
     @cached_property
     def document(self) -> Document | None:
         with suppress(BadInput):
-            return read_pdf(self.stored.pdf) if self.stored and self.stored.pdf else None
+            return read_pdf_cached(self.workspace, self.stored.pdf) if self.stored and self.stored.pdf else None
         return None
 
     @cached_property

@@ -9,7 +9,7 @@ from viva.engine.events import Plan, PlanStep
 from viva.engine.prompts import estimate_tokens
 from viva.library.add import add
 from viva.library.lookup import find_paper
-from viva.library.pdf.reader import read_pdf
+from viva.library.pdf.cache import read_pdf_cached
 from viva.workflows.digestion.parts import split
 from viva.workflows.wording import count
 from viva.workspace.claims import is_digested
@@ -71,7 +71,7 @@ def digest_steps(papers: int, parts: list[int] | None = None) -> list[PlanStep]:
 def _part_sizes(workspace: Workspace, paper_id: str) -> list[int]:
     try:
         pdf = find_paper(workspace, paper_id).pdf
-        parts = split(read_pdf(pdf), workspace.settings.context_chars) if pdf else None
+        parts = split(read_pdf_cached(workspace, pdf), workspace.settings.context_chars) if pdf else None
     except VivaError:
         return []  # the run reports it
     return [_TYPICAL_PAPER] if parts is None else [len(part.text) for part in parts]

@@ -15,8 +15,8 @@ from viva.evidence.prose import Grounds
 from viva.evidence.quotes import Source
 from viva.library.fulltext import fetch_pdf
 from viva.library.lookup import find_paper
+from viva.library.pdf.cache import read_pdf_cached
 from viva.library.pdf.document import Document
-from viva.library.pdf.reader import read_pdf
 from viva.library.search import Scope, search
 from viva.workflows.digestion.parts import MAX_PARTS, Part, split
 from viva.workflows.digestion.schemas import Connection, Inferred, Reading, Stated
@@ -55,7 +55,7 @@ def look_up(workspace: Workspace, paper_id: str) -> Subject:
 
 
 def full_text(workspace: Workspace, paper_id: str) -> Document:
-    return read_pdf(fetch_pdf(workspace, find_paper(workspace, paper_id)))
+    return read_pdf_cached(workspace, fetch_pdf(workspace, find_paper(workspace, paper_id)))
 
 
 def read(run: Run, key: str, subject: Subject, document: Document) -> Findings:
