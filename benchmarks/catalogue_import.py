@@ -18,8 +18,8 @@ def main(data: Path, times: int, scratch: Path) -> None:
         large = cost(viva(scratch / "large", "catalogue", "import", corpus), scratch)
         small_query, large_query = (query_milliseconds(scratch / name, QUERIES) for name in ("real", "large"))
         print(f"import of {times} times the records (synthetic): {large}")
-        wall, cpu, memory = (after / before for after, before in zip(large, real, strict=True))
-        print(f"synthetic / real: {wall:.1f} wall, {cpu:.1f} CPU, {memory:.2f} memory")
+        wall, cpu, resident, allocated = (after / before for after, before in zip(large, real, strict=True))
+        print(f"synthetic / real: {wall:.1f} wall, {cpu:.1f} CPU, {allocated:.2f} allocated, {resident:.2f} resident")
         print(
             f"warm query: {small_query:.1f} ms real, {large_query:.1f} ms synthetic, {large_query / small_query:.1f}x"
         )

@@ -3,10 +3,13 @@
 import json
 import lzma
 import os
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -28,10 +31,12 @@ QUERIES = [
 class Cost(NamedTuple):
     wall: float
     cpu: float
-    megabytes: float
+    resident: float  # peak MB, with the pages of mapped files, which the kernel can take back
+    allocated: float  # peak MB, without them
 
     def __str__(self) -> str:
-        return f"{self.wall:.2f} s wall, {self.cpu:.2f} s CPU, {self.megabytes:.0f} MB"
+        memory = f"{self.allocated:.0f} MB allocated, {self.resident:.0f} MB resident with mapped files"
+        return f"{self.wall:.2f} s wall, {self.cpu:.2f} s CPU, {memory}"
 
 
 def records(data: Path) -> Iterator[dict]:
@@ -59,15 +64,28 @@ def viva(workspace: Path, *arguments: object) -> list[object]:
 
 
 def cost(command: list[object], scratch: Path) -> Cost:
-    """With compiled bytecode, as an installed package has. The memory is the peak, mapped files included."""
+    """With compiled bytecode, as an installed package has."""
     environment = os.environ | {"VIVA_OFFLINE": "1", "PYTHONDONTWRITEBYTECODE": ""}
     environment["PYTHONPYCACHEPREFIX"] = str(scratch / "bytecode")
     start = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), env=environment, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    with ThreadPoolExecutor(1) as pool:
+        allocated = pool.submit(peak_allocated, process.pid)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
     if status:
         raise SystemExit(f"{command} failed.")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, allocated.result())
+
+
+def peak_allocated(pid: int) -> float:
+    """Linux keeps no peak of `RssAnon`, so it is sampled until the process ends."""
+    peak = 0
+    with suppress(FileNotFoundError, ProcessLookupError):
+        while found := re.search(r"RssAnon:\s+(\d+)", Path(f"/proc/{pid}/status").read_text()):
+            peak = max(peak, int(found[1]))
+            time.sleep(0.02)
+    return peak / 1024
 
 
 def query_milliseconds(root: Path, queries: list[str]) -> float:
