@@ -1,6 +1,7 @@
 """An idea's file under `ideas/`."""
 
 import logging
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,6 +32,10 @@ class Status(StrEnum):
     DRAFT = "draft"
 
 
+class NoSuchIdea(BadInput):
+    pass
+
+
 class Citation(BaseModel):
     id: str = Field(validation_alias=AliasChoices("id", "arxiv"))
     role: str | None = None
@@ -52,6 +57,8 @@ class Idea(BaseModel):
     gap: str | None = None
     seed: str | None = None
     reason: str | None = None  # why it was rejected, or is still a draft
+    queries: Strings = []  # its prior-art searches, which the scout goes on watching
+    written: str | None = None  # a hash of each section as Viva wrote it, to tell the user's edits
     citations: Annotated[list[Citation], BeforeValidator(as_list)] = []
 
     def markdown(self, body: str) -> str:
@@ -109,6 +116,19 @@ def idea_path(workspace: Workspace, slug: str, status: Status) -> Path:
 def idea_files(workspace: Workspace) -> list[Path]:
     found = (path for pattern in ("*.md", "_draft/*.md", "_rejected/*.md") for path in workspace.ideas.glob(pattern))
     return sorted(path for path in found if path.stem.upper() not in ("README", "INDEX") and path.name[0] != ".")
+
+
+def find_idea(workspace: Workspace, name: str) -> StoredIdea:
+    """By its slug, its id or its path."""
+    files = idea_files(workspace)
+    found = [path for path in files if name in (path.stem, path.name, workspace.relative(path))]
+    found = found or [path for path in files if os.path.realpath(name) == os.path.realpath(path)]
+    found = found or [stored.path for stored in stored_ideas(workspace) if stored.idea.id == name]
+    if not found:
+        raise NoSuchIdea(f"There is no idea `{name}`.", "`viva idea list` shows them.")
+    if len(found) > 1:
+        raise BadInput(f"`{name}` names {' and '.join(map(workspace.relative, found))}.", "Give the path of one.")
+    return StoredIdea(*read_markdown(found[0], Idea), found[0])
 
 
 def stored_ideas(workspace: Workspace) -> Iterator[StoredIdea]:

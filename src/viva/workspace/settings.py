@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
@@ -10,6 +10,8 @@ from viva.workspace.errors import BadInput
 from viva.workspace.files import Strings, as_list, read_yaml
 
 FORMAT = 1
+
+Source = Literal["library", "catalogue", "arxiv", "semantic-scholar", "openalex"]
 
 
 class Section(BaseModel):
@@ -35,11 +37,11 @@ class Settings(Section):
     context_chars: int = Field(54_000, ge=4_000)
     accept_score: int = Field(4, ge=1, le=5)
     accept_sum: int = Field(13, ge=3, le=15)
-    prior_art: Annotated[list[Literal["library", "catalogue", "arxiv"]], BeforeValidator(as_list)] = [
-        "library",
-        "catalogue",
-        "arxiv",
-    ]
+    prior_art: Annotated[list[Source], BeforeValidator(as_list)] = list(get_args(Source))
+    web_search: bool = True
+    field: str = Field("", max_length=500)
+    venues: Strings = Field([], max_length=20)
+    resources: str = Field("", max_length=1_000)
     catalogue: Strings = []
     catalogue_sets: Strings = []
     embeddings: bool = True

@@ -1,25 +1,16 @@
-"""Naming ideas, dropping duplicates, and putting each file in the folder of its status."""
-
-from datetime import date
-from itertools import count
+"""Putting each idea's file in the folder of its status."""
 
 from pydantic import BaseModel
 
 from viva.engine.run import Run
 from viva.evidence.verdicts import Bar
-from viva.workflows.ideation import rules, verdict
+from viva.workflows.ideation import verdict
 from viva.workflows.ideation.case import Case
+from viva.workflows.ideation.naming import name_drafts
 from viva.workflows.ideation.render import render
-from viva.workspace.files import content_hash, sha256, slugify, write_unless_edited
-from viva.workspace.ideas import Status, idea_files, idea_path, stored_ideas
+from viva.workspace.files import content_hash, sha256, write_unless_edited
+from viva.workspace.ideas import Status, idea_path
 from viva.workspace.root import Workspace
-
-
-class Name(BaseModel):
-    idea_id: str
-    slug: str
-    created: str
-    duplicate_of: str | None
 
 
 class Filed(BaseModel):
@@ -56,24 +47,6 @@ def file_result(run: Run, case: Case) -> None:
     if filed.kept_draft:
         case.notes.append(f"You edited {filed.kept_draft} meanwhile, so it is kept. Your edits were not examined.")
     run.tell(f"{case.key}/outcome", f"{verdict.headline(case)} Filed as {case.file}.", case.status, case.proposal.title)
-
-
-def name_drafts(workspace: Workspace, drafts: list[tuple[str, str]]) -> list[Name]:
-    earlier = list(stored_ideas(workspace))
-    cores = {stored.slug: stored.section("core idea") for stored in earlier}
-    slugs = {path.stem.lower() for path in idea_files(workspace)}
-    today = date.today()
-    ids = (f"idea-{today:%Y%m%d}-{number:02}" for number in count(1))
-    free_ids = (idea_id for idea_id in ids if idea_id not in {stored.idea.id for stored in earlier})
-    names = []
-    for title, core in drafts:
-        stem = slugify(title, 80) or "idea"
-        slug = next(slug for number in count(1) if (slug := f"{stem}-{number}" if number > 1 else stem) not in slugs)
-        twin = next((other for other, text in cores.items() if rules.is_duplicate(core, text)), None)
-        names.append(Name(idea_id=next(free_ids), slug=slug, created=today.isoformat(), duplicate_of=twin))
-        slugs.add(slug)
-        cores[slug] = core
-    return names
 
 
 def write_idea(workspace: Workspace, slug: str, status: Status, text: str, draft: tuple[str, str] | None) -> Filed:

@@ -59,7 +59,7 @@ def check(run: Run, case: Case, name: str) -> None:
 def search_everywhere(workspace: Workspace, queries: list[str]) -> Search:
     reports, rankings = [], []
     for name in workspace.settings.prior_art:
-        if name == "catalogue" and not workspace.settings.has_catalogue:
+        if name not in _SOURCES or (name == "catalogue" and not workspace.settings.has_catalogue):
             continue
         source, found = _SOURCES[name], []
         report = SourceReport(name=name, is_wide=source.is_wide)

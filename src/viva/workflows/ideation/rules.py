@@ -7,7 +7,6 @@ from viva.workflows.ideation.schemas import Judgement, Proposal, Review, Rewrite
 from viva.workspace.settings import Settings
 
 # Likeness of wording, of 100. Unrelated paragraphs on one topic reach about 55.
-_DUPLICATE = 85
 _SAME_MECHANISM = 70
 
 
@@ -39,10 +38,6 @@ def soundness(validation: Validation) -> Soundness:
 def mechanism_changed(draft: Proposal, rewrite: Rewrite) -> bool:
     """The reviewer's word is taken when it says yes, and checked when it says no."""
     return rewrite.mechanism_changed or _likeness(draft.core_idea, rewrite.core_idea) < _SAME_MECHANISM
-
-
-def is_duplicate(core_idea: str, earlier: str) -> bool:
-    return fuzz.token_sort_ratio(core_idea, earlier, processor=utils.default_process) >= _DUPLICATE
 
 
 def _likeness(one: str, other: str) -> float:
