@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from viva.evidence.verdicts import MIN_PAPERS
 from viva.library.ranking import relevance
 from viva.workflows.ideation.plan import enough_digests, gist
-from viva.workspace.claims import Claim, DigestedPaper, Kind
+from viva.workspace.claims import Claim, DigestedPaper, Kind, digested_papers
 from viva.workspace.ideas import StoredIdea, stored_ideas
 from viva.workspace.papers import Paper
 from viva.workspace.root import Workspace
@@ -148,3 +148,14 @@ def _recency(papers: list[Paper]) -> dict[str, float]:
     """1 for the library's newest year, down to 0 four years before it."""
     newest = max(paper.year or 0 for paper in papers)
     return {paper.id: max(0, 1 - (newest - (paper.year or 0)) / 4) for paper in papers}
+
+
+def papers_for(workspace: Workspace, about: str, required: list[str]) -> list[DigestedPaper]:
+    """The required papers that have a digest, and then the most relevant others that fit."""
+    papers = list(digested_papers(workspace))
+    shown = [paper for paper in papers if paper.paper.id in required]
+    fits = zip(papers, _fit(about, [gist(paper) for paper in papers]), strict=True)
+    for paper, _ in sorted(fits, key=lambda pair: -pair[1]):
+        if paper not in shown and sum(len(gist(other)) for other in [*shown, paper]) <= 22_000:
+            shown.append(paper)
+    return shown
