@@ -12,9 +12,9 @@ from pydantic.json_schema import GenerateJsonSchema
 from viva.engine.audit import A, Audit, Check, Unreadable, audit, item_of, parse, salvage
 from viva.engine.backends.base import Backend, Request, answer_file
 from viva.engine.contexts import store_context
-from viva.engine.events import Answered, Asked, Audited, Phase, Problem, Remedy, Settled, Usage
+from viva.engine.events import Answered, Asked, Audited, Phase, Problem, Remedy, Settled
 from viva.engine.log import RunLog
-from viva.engine.prompts import estimate_tokens, section, wrapped
+from viva.engine.prompts import estimated_usage, section, wrapped
 from viva.engine.repair import Repair
 from viva.workspace.files import sha256, write_atomic
 
@@ -33,6 +33,7 @@ class AgentStep(Generic[A]):
     schema: type[A]
     context: str
     check: Check[A]
+    web: bool
     last: Audit[A] | None = None  # None until a reply could be read
     unreadable: str | None = None  # what was wrong with the latest reply as a whole
     dropped: list[Problem] = field(default_factory=list)
@@ -87,7 +88,7 @@ class AgentStep(Generic[A]):
         return withdrawn + self.last.mended + self.last.open
 
     def _ask(self, key: str, attempt: int, repair: Repair | None) -> Answered:
-        request = self._request(key, repair)
+        request = self._request(key, attempt, repair)
         prompt = f"{request.context}{request.instruction}{json.dumps(request.schema)}"
         stored = store_context(self.log.folder, prompt)
         job = self.job.split("\n")[0]
@@ -97,11 +98,7 @@ class AgentStep(Generic[A]):
         reply = self.backend.answer(request)
         if not (path := answer_file(self.log.folder, key)).exists():
             write_atomic(path, "" if reply.fault else reply.text)
-        usage = reply.usage or Usage(
-            input_tokens=estimate_tokens(len(request.role) + len(prompt)),
-            output_tokens=estimate_tokens(len(reply.text)),
-            estimated=True,
-        )
+        usage = reply.usage or estimated_usage(request.role + prompt, reply.text)
         answered = Answered(
             key=key,
             agent=self.agent,
@@ -115,7 +112,7 @@ class AgentStep(Generic[A]):
         logger.info("%s: the %s answered", self.key, self.agent)
         return answered
 
-    def _request(self, key: str, repair: Repair | None) -> Request:
+    def _request(self, key: str, attempt: int, repair: Repair | None) -> Request:
         instruction = section("Your job", self.job) + (repair.instruction() if repair else "")
         if self.unreadable:
             instruction += f"The last reply was refused: {self.unreadable}.\n\n"
@@ -126,6 +123,7 @@ class AgentStep(Generic[A]):
             context=wrapped(f"{_FENCE_RULE}\n\n{self.context}"),
             instruction=wrapped(instruction),
             schema=_json_schema(repair.reply_schema() if repair else self.schema),
+            web=self.web and attempt == 1,
         )
 
     def _file(self, key: str) -> str:

@@ -114,6 +114,7 @@ class Started(BaseEvent):
     backend: str
     recording: str | None = None
     preapproved: bool = False
+    web_search: bool = False  # whether a step may ask for a web search
     notice: str = ""  # what a viewer must be told, such as that the answers are recorded
     settings: dict[str, Any]
     specs: dict[str, str]

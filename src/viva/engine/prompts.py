@@ -3,8 +3,10 @@
 import re
 import textwrap
 
+from viva.engine.events import Usage
+
 # Coding agents cut off lines of over 2,000 characters when they read a file.
-_LINE = 1_000
+LINE = 1_000
 
 
 def untrusted(label: str, text: str) -> str:
@@ -21,11 +23,13 @@ def section(heading: str, *parts: str) -> str:
 
 def wrapped(text: str) -> str:
     lines = text.split("\n")
-    return "\n".join(
-        textwrap.fill(line, _LINE, break_on_hyphens=False) if len(line) > _LINE else line for line in lines
-    )
+    return "\n".join(textwrap.fill(line, LINE, break_on_hyphens=False) if len(line) > LINE else line for line in lines)
 
 
 def estimate_tokens(characters: int) -> int:
     """Four characters a token, the usual rule for English prose."""
     return round(characters / 4)
+
+
+def estimated_usage(prompt: str, reply: str) -> Usage:
+    return Usage(input_tokens=estimate_tokens(len(prompt)), output_tokens=estimate_tokens(len(reply)), estimated=True)

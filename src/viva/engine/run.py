@@ -62,6 +62,10 @@ class Run:
         self._slots = threading.Semaphore(backend.concurrency)
         self._halted = threading.Event()
 
+    @property
+    def can_search_web(self) -> bool:
+        return self.log.started.web_search
+
     def step(self, key: str, work: Work[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Call `work(workspace, ...)` once in the life of the run. Its return annotation says how to read it back."""
         return self._step(key, work, args, kwargs, private=False)
@@ -70,12 +74,15 @@ class Run:
         """A step whose result holds papers' text, and so stays out of the log."""
         return self._step(key, work, args, kwargs, private=True)
 
-    def ask(self, key: str, agent: str, schema: type[A], context: str, check: Check[A]) -> Passed[A]:
-        """Have an agent answer from a fresh context. Raise `StepFailed` if no answer passes the audit."""
+    def ask(self, key: str, agent: str, schema: type[A], context: str, check: Check[A], web: bool = False) -> Passed[A]:
+        """Have an agent answer from a fresh context. Raise `StepFailed` if no answer passes the audit.
+
+        With `web`, its first attempt may search the web, if the run can.
+        """
         limit = max(_CONTEXT_LIMIT, self.settings.context_chars + _CONTEXT_MARGIN)
         if not 0 < len(context.strip()) <= limit:
             raise StepFailed(f"The context of {key} has {len(context):,} characters, and must have 1 to {limit:,}.")
-        step = AgentStep(self.log, self._backend, key, agent, schema, context, check)
+        step = AgentStep(self.log, self._backend, key, agent, schema, context, check, web and self.can_search_web)
         if begun := self.log.find(Asked, f"{key}/attempt-1"):
             self._expect(key, begun.input, step.input)
         if not (settled := self.log.find(Settled, key)):

@@ -16,7 +16,7 @@ from viva.engine.specs import read_spec
 from viva.engine.stops import CannotResume, NeedsApproval, Paused, StepFailed, Waiting
 from viva.workspace.errors import BadInput, VivaError
 from viva.workspace.root import Workspace
-from viva.workspace.settings import Settings
+from viva.workspace.settings import Settings, is_offline
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Launch:
 
 def start(workspace: Workspace, workflow: Workflow[Options], options: Options, title: str, launch: Launch) -> RunLog:
     backend = launch.backend or ("recorded" if launch.recording else default_backend(workspace.settings))
-    open_backend(backend, workspace.runs, workspace.settings, launch.recording)  # a missing key leaves no run behind
+    opened = open_backend(backend, workspace.runs, workspace.settings, launch.recording)  # no key, no run left behind
     started = Started(
         title=title,
         workflow=workflow.name,
@@ -49,6 +49,7 @@ def start(workspace: Workspace, workflow: Workflow[Options], options: Options, t
         backend=backend,
         recording=_portable(workspace, launch.recording) if launch.recording else None,
         preapproved=launch.preapproved,
+        web_search=opened.searches_web and workspace.settings.web_search and not is_offline(),
         notice=launch.notice or ("The answers are recorded from an earlier run." if backend == "recorded" else ""),
         settings=workspace.settings.model_dump(mode="json"),
         specs={agent: read_spec(workspace, agent) for agent in workflow.agents},

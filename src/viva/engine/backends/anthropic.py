@@ -4,7 +4,7 @@ import os
 from urllib.parse import urlsplit
 
 import anthropic
-from anthropic.types import Message, MessageParam
+from anthropic.types import Message, MessageParam, WebSearchTool20260318Param
 
 from viva.engine.backends.base import Reply, Request
 from viva.engine.events import Usage
@@ -14,6 +14,7 @@ from viva.workspace.settings import Settings, is_offline
 
 MAX_TOKENS = 21_000  # the most that the SDK allows without streaming; thinking counts towards it
 MAX_RESUMES = 3
+_WEB_SEARCH: WebSearchTool20260318Param = {"type": "web_search_20260318", "name": "web_search", "max_uses": 4}
 
 _FAULTS = {
     "max_tokens": "the answer is cut off at the limit of output tokens",
@@ -28,6 +29,8 @@ _FINAL = {"model_context_window_exceeded", "refusal"}
 
 
 class AnthropicBackend:
+    searches_web = True
+
     def __init__(self, settings: Settings) -> None:
         key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
         if not key:
@@ -52,15 +55,16 @@ class AnthropicBackend:
                 ],
             }
         ]
-        turns = [self._send(request, history)]
+        turns = [self._send(request, history, None)]
         while turns[-1].stop_reason == "pause_turn" and len(turns) <= MAX_RESUMES:
             history.append({"role": "assistant", "content": turns[-1].content})
-            turns.append(self._send(request, history))
+            containers = [turn.container.id for turn in turns if turn.container]
+            turns.append(self._send(request, history, containers[-1] if containers else None))
         last = turns[-1]
         texts = [block.text for block in last.content if block.type == "text"]
         return Reply(texts[-1] if texts else "", _fault(last), last.stop_reason in _FINAL, last.model, _usage(turns))
 
-    def _send(self, request: Request, history: list[MessageParam]) -> Message:
+    def _send(self, request: Request, history: list[MessageParam], container: str | None) -> Message:
         model = self.settings.model_for(request.agent)
         try:
             message = self.client.messages.create(
@@ -68,6 +72,8 @@ class AnthropicBackend:
                 max_tokens=MAX_TOKENS,
                 system=[{"type": "text", "text": request.role, "cache_control": {"type": "ephemeral"}}],
                 messages=history,
+                tools=[_WEB_SEARCH] if request.web else anthropic.omit,
+                container=container or anthropic.omit,
                 output_config={
                     "effort": self.settings.effort,
                     "format": {"type": "json_schema", "schema": anthropic.transform_schema(request.schema)},

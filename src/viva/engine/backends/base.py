@@ -19,6 +19,7 @@ class Request:
     context: str  # the same in every attempt of a step, so that it can be cached
     instruction: str
     schema: dict[str, Any]
+    web: bool = False  # the agent may search the web
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Reply:
 
 class Backend(Protocol):
     concurrency: int
+    searches_web: bool
 
     def answer(self, request: Request) -> Reply:
         """Raise `Waiting` if the answer comes later, and `Paused` if it can't be had now."""

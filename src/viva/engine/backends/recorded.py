@@ -8,6 +8,7 @@ from viva.workspace.errors import BadInput
 
 class RecordedBackend:
     concurrency = 1
+    searches_web = False
 
     def __init__(self, recording: Path) -> None:
         if not (recording / "answers").is_dir():
