@@ -32,6 +32,20 @@ class Status(StrEnum):
     DRAFT = "draft"
 
 
+class State(StrEnum):
+    PURSUING = "pursuing"
+    PARKED = "parked"
+    DROPPED = "dropped"
+
+
+class Mark(BaseModel):
+    """What the user decided to do with an idea, whatever its examiners said."""
+
+    state: State
+    note: str | None = None
+    date: str | None = None
+
+
 class NoSuchIdea(BadInput):
     pass
 
@@ -60,10 +74,19 @@ class Idea(BaseModel):
     queries: Strings = []  # its prior-art searches, which the scout goes on watching
     written: str | None = None  # a hash of each section as Viva wrote it, to tell the user's edits
     citations: Annotated[list[Citation], BeforeValidator(as_list)] = []
+    marks: Annotated[list[Mark], BeforeValidator(as_list)] = []  # oldest first
+
+    @property
+    def mark(self) -> Mark | None:
+        return self.marks[-1] if self.marks else None
 
     def markdown(self, body: str) -> str:
-        head = self.model_dump(mode="json", exclude_none=True) | {"target_venue": self.target_venue}
-        return f"---\n{yaml.dump(head, Dumper=_IdDumper, sort_keys=False, allow_unicode=True, width=120)}---\n\n{body}"
+        head = self.model_dump(mode="json", exclude_none=True, exclude=None if self.marks else {"marks"})
+        return f"---\n{as_yaml(head | {'target_venue': self.target_venue})}---\n\n{body}"
+
+
+def as_yaml(data: object) -> str:
+    return yaml.dump(data, Dumper=_IdDumper, sort_keys=False, allow_unicode=True, width=120)
 
 
 class _IdDumper(yaml.SafeDumper):
@@ -89,6 +112,11 @@ class StoredIdea:
     @property
     def title(self) -> str:
         return self.section("title") or heading(self.body) or self.slug
+
+    @property
+    def is_live(self) -> bool:
+        is_rejected = self.idea.status == Status.REJECTED or self.path.parent.name == "_rejected"
+        return not is_rejected and not (self.idea.mark and self.idea.mark.state is State.DROPPED)
 
     def section(self, name: str) -> str:
         return sections(self.body).get(name, "")
