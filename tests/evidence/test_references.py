@@ -120,6 +120,7 @@ def test_what_may_be_another_version_is_not_accused(check):
     changes = [
         {"booktitle": "Journal of Hot Drinks", "year": "2022"},
         {"booktitle": "SCONE Workshop on Milk"},
+        {"booktitle": "Workshop on Milk and Sugar"},
         {"title": "Dunking Biscuits with Low Regret"},
         {"title": "Printed the Year After", "year": "2018", "pages": "1--9"},
         {"booktitle": "arXiv preprint", "author": "Zoe van der Mock and Ada Sample"},
@@ -127,6 +128,29 @@ def test_what_may_be_another_version_is_not_accused(check):
         preprint | {"booktitle": "", "doi": "10.9999/unheard"},
     ]
     assert [result["status"] for result in check(changes)] == ["unchecked"] * len(changes)
+
+
+def test_a_doi_is_held_against_the_registrant_of_the_editions_around_it(stocked, check, tmp_path):
+    papers = [{"title": f"Buttering Crumpets in {year}", "year": year} for year in (2021, 2023)]
+    records = [paper | {"authors": AUTHORS, "venue": "SCONE"} for paper in papers]
+    path = tmp_path / "more.jsonl"
+    path.write_text("\n".join(map(json.dumps, records + edition("SCONE", None, 2022, 40))))
+    import_files(stocked, [path])
+    between, after = (paper | {"booktitle": "SCONE", "doi": "10.9999/unheard"} for paper in papers)
+    results = check([between, between | {"doi": "10.1234/unheard"}, between | {"doi": "10.5281/zenodo.1"}, after])
+    assert [result["status"] for result in results] == ["mismatch", "unchecked", "unchecked", "unchecked"]
+
+
+def test_running_text_is_not_accused_at_the_edge_of_what_the_catalogue_covers(stocked, tmp_path):
+    path = tmp_path / "more.jsonl"
+    path.write_text("\n".join(map(json.dumps, edition("ICTB", FULL.format(2021), 2021, 80))))
+    import_files(stocked, [path])
+    title = "Unheard Theory of Saucers"
+    references = [
+        Reference(title=title, venue="ICTB", date=year, text=f"{title}. In ICTB, {year}.", is_parsed_text=True)
+        for year in ("2018", "2020", "2021")
+    ]
+    assert [result.status for result in verify(stocked, references)] == ["unchecked", "not_found", "unchecked"]
 
 
 def test_partial_references_are_checked_as_far_as_they_go(stocked):

@@ -90,11 +90,16 @@ def test_a_withdrawal_is_flagged_for_a_preprint_cited_without_its_id(check):
     assert "withdrawn" in result["reasons"][0]
 
 
-@pytest.mark.xfail(strict=True, reason="the comparison takes the year of the preprint for that of the article")
 def test_an_index_that_dates_an_article_by_its_preprint_accuses_nobody(check, server):
     server.add("Slow Reviews of Pretend Teacups", authors=AUTHORS, arxiv="1801.00001", year=2018)
     server.fail("down", but=["Semantic Scholar"])
-    assert check({"a": ARTICLE | {"title": "Slow Reviews of Pretend Teacups"}})["a"]["status"] != "mismatch"
+    assert check({"a": ARTICLE | {"title": "Slow Reviews of Pretend Teacups"}})["a"]["status"] == "unchecked"
+
+
+def test_the_publishers_year_outweighs_an_index_that_may_have_the_preprints(check, server):
+    server.add("Quick Reviews of Pretend Teacups", authors=AUTHORS, arxiv="1801.00001", doi="10.5555/cup", year=2018)
+    result = check({"a": ARTICLE | {"title": "Quick Reviews of Pretend Teacups"}})["a"]
+    assert [(one["field"], one["right"]) for one in result["differences"]] == [("year", "2018")]
 
 
 @pytest.mark.parametrize("outage", OUTAGES)

@@ -20,7 +20,7 @@ _RESEMBLING = 85
 _UNPUBLISHED = {"misc", "unpublished", "techreport"}
 _PARTS = {"article", "inbook", "incollection", "inproceedings"}
 # bioRxiv and medRxiv, SSRN, Research Square, Preprints.org, ChemRxiv, TechRxiv, Zenodo, and the servers of OSF.
-_PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|64898/|2139/|21203/|20944/|26434/|36227/|5281/|312\d\d/)")
+PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|64898/|2139/|21203/|20944/|26434/|36227/|5281/|312\d\d/)")
 
 
 def squash(text: str) -> str:
@@ -146,7 +146,7 @@ def _is_published(paper: Paper) -> bool:
 def _final_doi(paper: Paper) -> str | None:
     """The DOI, unless it is a short one or a preprint's."""
     doi = parse_doi(paper.doi or "")
-    return None if not doi or parse_arxiv(doi) or _PREPRINT_DOI.match(doi) else doi
+    return None if not doi or parse_arxiv(doi) or PREPRINT_DOI.match(doi) else doi
 
 
 def _published_apart(one: Paper, other: Paper) -> bool:

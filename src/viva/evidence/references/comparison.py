@@ -6,9 +6,9 @@ from viva.evidence.references import venue_names
 from viva.evidence.references.authors import Agreement, compare_authors, is_named_in
 from viva.evidence.references.results import Difference, Field
 from viva.evidence.references.titles import Nearness, is_telling, nearness, stands_in
-from viva.evidence.references.venues import Fit, Venues
+from viva.evidence.references.venues import Fit, Venues, registrant
 from viva.evidence.references.witnesses import Witness, own_doi, year_on_arxiv
-from viva.library.identity import _PREPRINT_DOI
+from viva.library.identity import PREPRINT_DOI
 from viva.sources.reference import Reference
 from viva.workspace.ids import parse_arxiv, parse_doi
 
@@ -68,7 +68,7 @@ class Comparison:
 
     @cached_property
     def findings(self) -> Findings:
-        for check in (self._title, self._authors, self._place, self._year, self._identifiers):
+        for check in (self._title, self._authors, self._place, self._year, self._doi, self._arxiv_id):
             check()
         return self._findings
 
@@ -177,13 +177,12 @@ class Comparison:
 
     @property
     def _is_misplaced(self) -> bool:
-        """A paper may also go to a conference's workshop, or grow into an article, but not to two conferences."""
+        """A paper may also go to a workshop, or grow into an article, but not to two conferences."""
         if self._fit != Fit.OTHER and not (self._is_lacking and not self.reference.is_parsed_text):
             return False
         if self._is_lacking or self._is_pinned:
             return not venue_names.is_series(self._paper.venue or "")
-        is_satellite = venue_names.side_tracks(self._venue) and self._venues.names_a_host(self._venue)
-        if is_satellite or venue_names.side_tracks(self._paper.venue or "") or self.title < Nearness.SLIP:
+        if any(map(venue_names.side_tracks, (self._venue, self._paper.venue or ""))) or self.title < Nearness.SLIP:
             return False
         cited, own = self._venues.named(self._venue), self._venues.named(self._paper.venue or "")
         if cited and own and not (cited.is_journal or own.is_journal):
@@ -203,22 +202,39 @@ class Comparison:
             return
         elif apart == -1 or (apart < 0 and not self._venue) or self._is_preprints_year:
             self._findings.notes.append(f"{reason} {reference.year} may be its preprint's.")
+        elif self.is_dated_early:
+            self._findings.doubts.append(f"{reason} {self.witness.source} may give the year of the preprint.")
         elif apart == 1 and (self.is_cited_version or not self._venue):
             self._findings.doubts.append(f"{reason} Proceedings are sometimes printed a year later.")
         elif self.is_cited_version or not self._venue or self._is_misplaced:
             self._differs("year", reference.year, self._paper.year, reason, bool(self._venue) or self._is_pinned)
 
     @property
+    def is_dated_early(self) -> bool:
+        """Whether the record's year is before the cited one, and may be only that of the preprint."""
+        return self.witness.has_preprints_year and (self._years_apart or 0) > 0
+
+    @property
     def _is_preprints_year(self) -> bool:
         arxiv = parse_arxiv(self._paper.arxiv_id or "") or self.reference.arxiv
         return arxiv is not None and year_on_arxiv(arxiv.id) == self.reference.year
 
-    def _identifiers(self) -> None:
-        doi, recorded = parse_doi(own_doi(self.reference) or ""), self._paper.doi
-        if doi and recorded and doi != recorded.lower() and self.witness.found_by != "doi":
-            is_sure = self.is_cited_version and not any(map(_PREPRINT_DOI.match, (doi, recorded)))
-            if is_sure and not self.witness.is_preprint:
-                self._differs("doi", doi, recorded, f"The record's DOI is {recorded}.", is_sure)
+    def _doi(self) -> None:
+        doi, paper = parse_doi(own_doi(self.reference) or ""), self._paper
+        if not doi or self.witness.found_by == "doi" or self.witness.is_preprint or not self.is_cited_version:
+            return
+        if any(map(PREPRINT_DOI.match, (doi, paper.doi or ""))):
+            return
+        if paper.doi:
+            if doi != paper.doi.lower():
+                self._differs("doi", doi, paper.doi, f"The record's DOI is {paper.doi}.", is_sure=True)
+        elif paper.venue and paper.year:
+            prefix = self._venues.sole_registrant(paper.venue, paper.year)
+            if prefix and prefix != registrant(doi):
+                reason = f"The catalogue's DOIs of {paper.venue}, before and after {paper.year}, start with {prefix}."
+                self._differs("doi", doi, None, reason, is_sure=True)
+
+    def _arxiv_id(self) -> None:
         arxiv, listed = self.reference.arxiv, self._paper.arxiv_id
         if arxiv and listed and arxiv.id != listed:
             self._differs("arxiv", arxiv.id, listed, f"The record's arXiv id is {listed}.", self.title == Nearness.SAME)

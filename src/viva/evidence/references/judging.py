@@ -53,6 +53,7 @@ def _disagreement(comparison: Comparison) -> tuple[int, ...]:
         bool(count),
         -comparison.title,
         not comparison.is_cited_version,
+        comparison.is_dated_early,
         len(findings.faults),
         count,
         len(findings.notes),

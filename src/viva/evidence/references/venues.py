@@ -61,6 +61,7 @@ class Venues:
         self._catalogue = catalogue
         self._named: dict[str, Venue | None] = {}
         self.fit = cache(self._fit)
+        self._registrants_by_year = cache(self._registrants)
 
     def named(self, written: str) -> Venue | None:
         """The one venue of the catalogue that this is beyond doubt."""
@@ -78,11 +79,17 @@ class Venues:
             return None
         # With pages, the year may be that of printing, and the paper one of the edition before.
         is_printed = "pages" in reference.details or names.is_series(reference.text)
-        return None if is_printed and year == min(venue.covered) else venue
+        if is_printed and year == min(venue.covered):
+            return None
+        # Running text doesn't say what its year is the year of, so the edition on either side may be meant.
+        return None if reference.is_parsed_text and year in (min(venue.covered), max(venue.covered)) else venue
 
-    def names_a_host(self, written: str) -> bool:
-        """Whether a workshop's name says at which conference it was held."""
-        return names.is_meeting(written) or any(venue.is_called(written) for venue in self._all.values())
+    def sole_registrant(self, recorded: str, year: int) -> str | None:
+        """The one DOI prefix of a venue's editions, before and after a year. Records without DOIs prove nothing."""
+        venue = self.named(recorded)
+        editions = self._registrants_by_year(venue) if venue else {}
+        years, prefixes = [one for one in editions if editions[one]], set().union(*editions.values())
+        return prefixes.pop() if len(prefixes) == 1 and min(years) < year < max(years) else None
 
     def _fit(self, written: str, recorded: str) -> Fit:
         cited, own = self.named(written), self.named(recorded)
@@ -111,7 +118,17 @@ class Venues:
         }
 
     def _full_names(self, short: str, years: dict[int, int]) -> frozenset[str]:
-        return frozenset(name for year in years for name in self._catalogue.venue_names(short, year))
+        return frozenset(
+            work.venue_full for year in years for work in self._catalogue.sample(short, year, 3) if work.venue_full
+        )
+
+    def _registrants(self, venue: Venue) -> dict[int, set[str]]:
+        editions = {year: self._catalogue.sample(venue.short, year, _FEWEST) for year in venue.covered}
+        return {year: {registrant(work.doi) for work in works if work.doi} for year, works in editions.items()}
+
+
+def registrant(doi: str) -> str:
+    return doi.partition("/")[0]
 
 
 def _is_cut(word: str, whole: str) -> bool:

@@ -78,7 +78,7 @@ class _Inquiry:
         if not notice and any(paper.retracted for paper in records):
             notice = "It was retracted."
         if not notice and any(paper.withdrawn for paper in records):
-            notice = "It was withdrawn from arXiv."
+            notice = "It was withdrawn."
         if not notice:
             return result
         return result.model_copy(update={"status": Status.MISMATCH, "reasons": [notice, *result.reasons]})

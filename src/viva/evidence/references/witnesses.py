@@ -7,6 +7,7 @@ from viva.evidence.references.venue_names import is_preprint_server
 from viva.library.catalogue.store import Catalogue
 from viva.library.catalogue.works import Work
 from viva.library.holdings import Holdings, title_key
+from viva.sources import semantic_scholar
 from viva.sources.reference import Reference
 from viva.workspace.ids import parse_arxiv
 from viva.workspace.papers import Paper
@@ -24,6 +25,12 @@ class Witness:
         """An arXiv record's venue is what its authors say of a later version."""
         paper = self.paper
         return not paper.venue or is_preprint_server(paper.venue) or bool(paper.arxiv_id and paper.categories)
+
+    @property
+    def has_preprints_year(self) -> bool:
+        """Semantic Scholar joins a preprint and its article in one record, often under the earlier date."""
+        arxiv = self.paper.arxiv_id if self.source == semantic_scholar.API.name else None
+        return bool(arxiv and year_on_arxiv(arxiv) == self.paper.year)
 
 
 @dataclass

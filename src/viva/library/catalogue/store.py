@@ -69,10 +69,10 @@ class Catalogue:
         counts = self.index.counts(keys.VENUE)
         return Counter({(key[5:], int(key[:4])): count for key, count in counts.items()})
 
-    def venue_names(self, venue: str, year: int) -> set[str]:
-        """How a few of its works spell out a venue that `coverage` lists."""
+    def sample(self, venue: str, year: int, k: int) -> list[Work]:
+        """Some works of an edition that `coverage` lists."""
         query = tantivy.Query.term_query(schema(), "keys", f"{keys.VENUE}{year} {venue}", index_option="basic")
-        return {name for record, _ in self.index.best(query, 3) if (name := Work.load(record).venue_full)}
+        return [Work.load(record) for record, _ in self.index.best(query, k)]
 
     def _under(self, key: str) -> list[Work]:
         return sorted(map(Work.load, self.index.under(key)), key=lambda work: (work.published, work.id))
