@@ -1,17 +1,25 @@
 import json
 import threading
+from pathlib import Path
 
 import pytest
 
 from support import lab
 from support.anthropic_server import AnthropicServer, error, message
 from support.lab import PAPERS, A
+from viva.engine.audit import Answer, Part
+from viva.engine.events import Outcome
+from viva.engine.report import report
+from viva.engine.runner import Launch, Workflow, start
+from viva.workspace.root import Workspace
 
 KEY = "dummy-key-for-loopback"
 STEPS = {
     "FactCheck": "x/fact-check",
     "Draft": "idea-1/draft",
     "Queries": "idea-1/queries",
+    "QueriesAndFinds": "idea-1/queries",
+    "FirstJudgement": "idea-1/judge",
     "Judgement": "idea-1/judge",
     "Review": "idea-1/review",
     "Rewrite": "idea-1/rewrite",
@@ -114,3 +122,42 @@ def test_a_missing_key_is_named_and_starts_no_run(viva, library):
 def test_naming_the_agent_backend_sends_nothing_though_a_key_is_set(viva, library, claude):
     assert viva("digest", A, "--backend", "agent")["state"] == "waiting"
     assert claude.requests == []
+
+
+class Finding(Answer):
+    """Name a work."""
+
+    title: str
+
+    def speech(self):
+        return [self.title]
+
+
+def look_on_the_web(workspace):
+    def function(run, _):
+        return Outcome(summary=[run.ask("look", "reviewer", Finding, "Kilns.", lambda _: (), web=True).answer.title])
+
+    return report(start(workspace, Workflow("look", 1, Part, ("reviewer",), function), Part(), "Look", Launch()))
+
+
+def test_a_web_search_resumes_in_its_container_and_a_repair_does_not_search(workspace, claude, arxiv):
+    container = {"id": "container_fictional", "expires_at": "2030-01-01T00:00:00Z"}
+    blocks = [{"type": "text", "text": text} for text in ("I searched.", '{"title": "Found"}')]
+    claude.queued = [message("", "pause_turn", container=container), message("{}"), message("", content=blocks)]
+    assert look_on_the_web(workspace).summary == ["Found"]
+    first, resumed, repair = claude.requests
+    assert first["tools"] == resumed["tools"] and first["tools"][0]["name"] == "web_search"
+    assert (resumed["container"], "container" in first, "tools" in repair) == (container["id"], False, False)
+
+
+def test_an_offline_run_does_not_search_the_web(workspace, claude):
+    claude.queued = [message('{"title": "Recalled"}')]
+    assert look_on_the_web(workspace).summary == ["Recalled"]
+    assert "tools" not in claude.requests[0]
+
+
+@pytest.mark.parametrize("setting", [True, False])
+def test_a_coding_agent_is_offered_the_web_only_if_the_setting_allows(workspace, arxiv, setting):
+    (workspace.root / "viva.yaml").write_text(f"web_search: {setting}")
+    (task,) = look_on_the_web(Workspace.open(workspace.root)).tasks
+    assert ("web search tool" in Path(task.task_file).read_text()) is setting

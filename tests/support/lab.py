@@ -99,6 +99,8 @@ def proposal(number=1):
         "kill_criterion": "Recall gains under 5 points.",
         "risks": "- Burners may drown the signal.",
         "not_to_be_confused_with": "Tapping finished pots.",
+        "recalled": [],
+        "venue": "",
         "citations": [
             {"id": paper, "role": role, "claims": ["c2"], "note": "Its stress estimate."}
             for paper, role in zip(PAPERS, ["gap-source", "baseline", "data-source"], strict=True)
@@ -107,14 +109,14 @@ def proposal(number=1):
 
 
 def prior_work(relation="overlaps", **changes):
-    work = {
-        "id": PRIOR_ID,
-        "quote": PRIOR_QUOTE,
-        "shared": "It listens.",
-        "differs": "No stress.",
-        "relation": relation,
-    }
+    work = {"id": PRIOR_ID, "quote": PRIOR_QUOTE, "shared": "It listens.", "differs": "No stress."}
+    work |= {"problem": "same", "mechanism": "same" if relation == "same" else "related", "evaluation": "different"}
     return {"works": [work | changes], "summary": "One work comes close."}
+
+
+def queries(problem=("glaze cracks",), mechanism=("kiln sound", "cooling kiln"), evaluation=("crack recall",)):
+    parts = {"problem": problem, "mechanism": mechanism, "evaluation": evaluation}
+    return {name: {"gist": f"It is about {words[0]}.", "queries": list(words)} for name, words in parts.items()}
 
 
 def review(novelty=5, impact=4, feasibility=4, fails=None):
@@ -135,12 +137,12 @@ def rewrite(number=1, **changes):
 def validation(patches=(), **outcomes):
     checks = ["c1", "c2", "c3", "c4", "c5"]
     findings = {name: {"reason": f"Finding on {name}.", "outcome": outcomes.get(name, "holds")} for name in checks}
-    return findings | {"patches": list(patches)}
+    return findings | {"concerns": [], "patches": list(patches)}
 
 
 def sound_answer(step, task):
     thread, _, job = step.partition("/")
-    number = int(thread[5:]) if thread.startswith("idea-") else 0
+    number = int(thread[5:]) if thread.startswith("idea-") else 1
     if job.startswith("read-"):
         return reading(NAMES[thread])
     if job == "searches":
@@ -150,10 +152,12 @@ def sound_answer(step, task):
         return {"rulings": [{"claim": int(claim), "reason": "It says so.", "supported": True} for claim in claims]}
     if job == "draft":
         return proposal(number) | {"gap": re.search(r"^\[(\S+#c\d+)\] \(", task, re.MULTILINE)[1]}
+    if job == "revise":
+        return proposal() | {"changes": ["Took in the feedback."]}
     if job.endswith("queries"):
-        return {"problem": ["glaze cracks"], "mechanism": ["kiln sound", "cooling kiln"], "evaluation": []}
-    if job.endswith("judge"):
-        return {"works": [], "summary": "None of these works overlaps."}
+        return queries() | {"web_finds": []}
+    if job.endswith(("judge", "judge-again")):
+        return {"works": [], "summary": "None of these works overlaps.", "more_queries": [], "read_in_full": []}
     return {"review": review, "rewrite": lambda: rewrite(number), "validate": validation}[job]()
 
 

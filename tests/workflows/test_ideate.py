@@ -143,7 +143,7 @@ def test_without_an_answer_from_a_wide_source_an_idea_is_unchecked(viva, digeste
     elif fault == "throttled":
         arxiv.fail(429, "Rate exceeded.", times=99, after=1)
     else:
-        script = {"*/queries": {"problem": ["thermal images"], "mechanism": ["studio", "fictional study"]}}
+        script = {"*/queries": lab.queries(["thermal images"], ["studio", "fictional study"], ["teapots"])}
     ideate(viva, script)
     idea = only_idea(digested)
     assert (idea["status"], idea.folder) == ("unchecked", "ideas")
@@ -184,7 +184,7 @@ def test_each_draft_gets_its_own_gaps_and_a_repeat_is_rejected_unexamined(viva, 
     model = Model({"idea-2/draft": {"core_idea": lab.CORES[0].replace("tiny", "small")}})
     result = ideate(viva, model, count=3)
     assert len({frontmatter.load(path)["gap"] for path in digested.ideas.rglob("*.md")}) == 3
-    assert result["details"]["ideas"][1]["reason"] == "A duplicate of hearing-cracks-early-take-1."
+    assert result["details"]["ideas"][1]["reason"].startswith("A duplicate of hearing-cracks-early-take-1 (")
     assert [key for key in model.tasks if key.startswith("idea-2")] == ["idea-2/draft/attempt-1"]
 
 

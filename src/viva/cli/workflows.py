@@ -7,6 +7,7 @@ import typer
 
 from viva.cli.options import Json, workspace_of
 from viva.cli.runs import conclude
+from viva.workspace.files import read_text
 from viva.workspace.root import Workspace
 
 if TYPE_CHECKING:
@@ -74,6 +75,44 @@ def ideate(
 
     workspace = workspace_of(context)
     log = start_ideate(workspace, " ".join(scope or []), count, _launch(workspace, backend, recording, yes))
+    return conclude(workspace, log, as_json)
+
+
+@app.command()
+def novelty(
+    context: typer.Context,
+    idea: Annotated[list[str], typer.Argument(metavar="IDEA", help="An idea, a seed, a file, or a pitch in words.")],
+    backend: Backend = None,
+    recording: Recording = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> int:
+    """Look for the paper that has already done an idea."""
+    from viva.workflows.novelty import start_novelty
+
+    workspace = workspace_of(context)
+    log = start_novelty(workspace, " ".join(idea), _launch(workspace, backend, recording, yes))
+    return conclude(workspace, log, as_json)
+
+
+@app.command()
+def revise(
+    context: typer.Context,
+    idea: Annotated[str, typer.Argument(metavar="IDEA", help="Its slug or its file.")],
+    words: Annotated[list[str] | None, typer.Argument(metavar="[FEEDBACK]", help="Your feedback or results.")] = None,
+    feedback: Annotated[str, typer.Option(help="The same, as an option.")] = "",
+    feedback_file: Annotated[Path | None, typer.Option(help="The same, from a file.")] = None,
+    backend: Backend = None,
+    recording: Recording = None,
+    yes: Yes = False,
+    as_json: Json = False,
+) -> int:
+    """Work feedback into an idea, keep your edits, and examine it again."""
+    from viva.workflows.revise import start_revise
+
+    workspace = workspace_of(context)
+    given = "\n".join([" ".join(words or []), feedback, read_text(feedback_file) if feedback_file else ""])
+    log = start_revise(workspace, idea, given, _launch(workspace, backend, recording, yes))
     return conclude(workspace, log, as_json)
 
 

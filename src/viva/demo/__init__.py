@@ -62,7 +62,9 @@ def _sample_workspace(folder: Path) -> tuple[Workspace, list[str]]:
 
 
 def _settings() -> str:
-    return f"format: 1\ncatalogue: [{_CATALOGUE}]\nprior_art: [library, catalogue]\n"
+    return (
+        f"format: 1\ncatalogue: [{_CATALOGUE}]\nprior_art: [library, catalogue]\nweb_search: false\nembeddings: false\n"
+    )
 
 
 def _resumed(workspace: Workspace, workflow: str) -> RunLog | None:

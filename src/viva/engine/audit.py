@@ -5,11 +5,13 @@ import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from viva.engine.events import Phase, Problem, Remedy
+
+Text = Annotated[str, Field(min_length=1)]
 
 
 class Part(BaseModel):

@@ -58,7 +58,7 @@ def check_in_pdf(pdf: Path, quotes: list[str]) -> QuoteReport:
 def check_in_paper(workspace: Workspace, name: str, quotes: list[str]) -> QuoteReport:
     """The abstract on record confirms nothing, since it can differ from the PDF's. It is only mentioned."""
     stored = find_paper(workspace, name)
-    abstract = Source.of_text(stored.paper.abstract)
+    abstract = Source.of_text(stored.paper.summary)
     try:
         report = check_in_pdf(fetch_pdf(workspace, stored), quotes)
     except VivaError as error:

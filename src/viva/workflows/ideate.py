@@ -8,7 +8,7 @@ from viva.engine.run import Run
 from viva.engine.runner import Launch, Workflow, start
 from viva.engine.stops import StepFailed
 from viva.evidence.verdicts import Decision, Novelty
-from viva.workflows.ideation import filing, prior_art, standing, turns
+from viva.workflows.ideation import filing, turns
 from viva.workflows.ideation.briefs import Brief, choose_briefs
 from viva.workflows.ideation.case import Case
 from viva.workflows.ideation.plan import IdeateOptions, choose_options, plan
@@ -42,24 +42,21 @@ def conclude(run: Run, case: Case) -> None:
     try:
         if not case.duplicate_of:
             examine(run, case)
-            standing.check_works(run, case)
     except StepFailed as failure:
         case.failure = str(failure)
     filing.file_result(run, case)
 
 
 def examine(run: Run, case: Case) -> None:
-    prior_art.check(run, case, "prior-art")
+    turns.search_prior_art(run, case, "prior-art")
     decision = turns.review(run, case)
-    if decision is Decision.REJECT:
-        return
     if decision is Decision.IMPROVE:
         rewrite = turns.rewrite(run, case)
         if mechanism_changed(case.draft, rewrite):
-            prior_art.check(run, case, "prior-art-again")
-            if case.novelty is Novelty.COLLISION:
-                return
-    turns.validate(run, case)
+            turns.search_prior_art(run, case, "prior-art-again")
+    if decision is not Decision.REJECT and case.novelty is not Novelty.COLLISION:
+        turns.validate(run, case)
+    turns.verify_named_works(run, case)
 
 
 IDEATE = Workflow(

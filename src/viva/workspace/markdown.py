@@ -35,6 +35,15 @@ def sections(body: str) -> dict[str, str]:
     return found
 
 
+def with_section(body: str, name: str, text: str) -> str:
+    """The body with other text under a `##` heading, which is added at the end if there is none."""
+    old = re.compile(
+        rf"^##[ \t]+{re.escape(name)}[ \t]*$.*?(?=^## |^---$|\Z)", re.MULTILINE | re.DOTALL | re.IGNORECASE
+    )
+    new = f"## {name}\n\n{text}\n\n"
+    return (old.sub(lambda _: new, body, count=1) if old.search(body) else f"{body}\n\n{new}").strip()
+
+
 def heading(body: str) -> str | None:
     found = re.search(r"^#[ \t]+(.+?)[ \t]*$", body, flags=re.MULTILINE)
     return found[1] if found else None

@@ -1,6 +1,7 @@
 """`seeds/*.md`: the user's anchor papers and half-formed ideas."""
 
 import logging
+from pathlib import Path
 
 from pydantic import AliasChoices, BaseModel, Field
 
@@ -24,15 +25,19 @@ class Seed(BaseModel):
     papers: list[str]
 
 
+def read_seed(path: Path) -> Seed:
+    head, text = read_markdown(path, _FrontMatter)
+    return Seed(name=path.stem, title=head.title or heading(text) or path.stem, text=text, papers=head.papers)
+
+
 def read_seeds(workspace: Workspace) -> list[Seed]:
     seeds = []
     for path in sorted(workspace.seeds.glob("[!.]*.md")):
         try:
-            head, text = read_markdown(path, _FrontMatter)
+            seed = read_seed(path)
         except BadInput as error:
             logger.warning("Skipped a seed. %s", error)
             continue
-        if path.stem.upper() != "README" and (text or head.title or head.papers):
-            title = head.title or heading(text) or path.stem
-            seeds.append(Seed(name=path.stem, title=title, text=text, papers=head.papers))
+        if path.stem.upper() != "README" and (seed.text or seed.papers or seed.title != path.stem):
+            seeds.append(seed)
     return seeds

@@ -51,6 +51,10 @@ class Settings(Section):
         return bool(self.catalogue or self.catalogue_sets)
 
     @property
+    def prior_art_sources(self) -> list[Source]:
+        return [name for name in self.prior_art if name != "catalogue" or self.has_catalogue]
+
+    @property
     def asks_services(self) -> bool:
         """Whether examining an idea may reach outside this computer."""
         return not set(self.prior_art) <= {"library", "catalogue"}

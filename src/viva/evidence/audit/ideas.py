@@ -19,15 +19,17 @@ from viva.workspace.markdown import unescaped
 from viva.workspace.papers import Paper
 
 # Examiners discuss the proposal, and may repeat its words and numbers beside a citation.
-_COMMENTARY = re.compile(r"## (open objections|prior art|review|revised version|validator|revision)", re.IGNORECASE)
-_BY_CODE = re.compile(r"(- )?\*\*.*\*\* \(.*\)[:.].*|Searched on .*|\*[^*].*Model-written.*\*")
+_COMMENTARY = re.compile(
+    r"## (open objections|(earlier )?prior art|review|revised version|validator|history)", re.IGNORECASE
+)
+_BY_CODE = re.compile(r"(- )?\*\*.*\*\* \(.*\)[:.].*|Searched on .*|Your feedback: .*|\*[^*].*Model-written.*\*")
 _PRIOR_WORK = re.compile(r"- \*\*.*\*\* \((?:.*; )?(?P<id>[^\s;]+)\):.*")
-_PRIOR_QUOTE = re.compile(r"Its (?:abstract|text[^:]*): “(?P<quote>.*)”")
+_PRIOR_QUOTE = re.compile(r"Its (?:abstract|text, p\. (?P<page>\d+)): “(?P<quote>.*)”")
 
 
 def named_works(stored: StoredIdea) -> list[str]:
     text = f"{stored.idea.model_dump(exclude={'run', 'id', 'slug'})}\n{stored.body}"
-    bracketed = re.findall(r"\[([\w./-]+)\]", text)
+    bracketed = re.findall(r"\[([\w./:-]+)\]", text)
     prior = [found["id"] for found in _PRIOR_WORK.finditer(stored.body)]
     cited = [*(citation.id for citation in stored.idea.citations), *(r.split("#")[0] for r in CLAIM_REF.findall(text))]
     return list(dict.fromkeys([*cited, *prior, *IDENTIFIER.findall(text), *bracketed]))
@@ -83,7 +85,9 @@ class IdeaAudit:
 
     def _body(self) -> Iterator[Issue]:
         lines = list(_under_headings(self.stored.body))
-        proposed = [line for is_remark, line in lines if not is_remark or line.startswith(("Was:", "Now:"))]
+        proposed = [
+            line for is_remark, line in lines if not is_remark or line.startswith(("Was:", "Now:", "Your feedback:"))
+        ]
         remarks = replace(self.grounds, discussed=unescaped("\n".join(proposed)))
         prior: list[str] = []
         for is_remark, line in lines:
@@ -92,7 +96,7 @@ class IdeaAudit:
             elif work := _PRIOR_WORK.fullmatch(line):
                 prior = [self.known[work["id"]].paper.id] if work["id"] in self.known else []
             elif quoted := _PRIOR_QUOTE.fullmatch(line):
-                yield from self._prior_quote(unescaped(quoted["quote"]), prior)
+                yield from self._prior_quote(unescaped(quoted["quote"]), quoted["page"], prior)
             elif not (self.stored.idea.run and _BY_CODE.fullmatch(line)):
                 text = self.stored.with_refs(unescaped(line))
                 cited = prior if line.startswith("Shared:") else []
@@ -113,9 +117,11 @@ class IdeaAudit:
         else:
             yield from check_located(quote, int(line["page"] or 0), witness)
 
-    def _prior_quote(self, quote: str, prior: list[str]) -> Iterator[Issue]:
+    def _prior_quote(self, quote: str, page: str | None, prior: list[str]) -> Iterator[Issue]:
         witnesses = self._witnesses(prior) if prior else []
-        if witnesses and witnesses[0].paper.summary and not witnesses[0].says(quote):
+        if witnesses and page:
+            yield from check_located(quote, int(page), witnesses[0])
+        elif witnesses and witnesses[0].paper.summary and not witnesses[0].says(quote):
             yield error(Kind.QUOTE, quote, f"These words are not in the abstract of {prior[0]}.")
         else:
             yield from check_quote(quote, witnesses)

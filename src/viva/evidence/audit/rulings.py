@@ -13,24 +13,21 @@ _FAILED_ITEM = re.compile(r"^- (?:\[ \] |[^:\n]{1,30}: *[✗✘❌])", re.MULTIL
 _RULING = re.compile(r"^\W*(?:Verdict|Decision)\b[^:\n]*:[*` ]*(\w+)", re.MULTILINE)
 _BAR = re.compile(r"every score (\d) or more, and a sum of (\d+) or more")
 _NOVELTY = re.compile(rf"(?:\A`|Novelty-checker report:[* ]*)({'|'.join(Novelty)})")
-_OUTCOME = re.compile(r"^- C\d, (\w+)\.", re.MULTILINE)
+_OUTCOME = re.compile(r"^- [\w-]+, (holds|fixable|fatal)\.", re.MULTILINE)
 _FOLDERS = {Status.REJECTED: "_rejected", Status.DRAFT: "_draft"}
 
 
 def check_verdict(stored: StoredIdea, settings: Settings) -> Iterator[Issue]:
     review, written = stored.section("review"), stored.idea.status
-    scores = [int(score) for score in _SCORE.findall(review)[:3]]
+    scores = _scores(review)
     if written in set(Status) and stored.path.parent.name != _FOLDERS.get(Status(written), "ideas"):
         yield warning(Kind.VERDICT, f"status: {written}", f"The file is in {stored.path.parent.name}/.")
     if len(scores) < 3:
         if written in (Status.ACCEPTED, Status.REVISED):
             yield error(Kind.VERDICT, f"status: {written}", "The file holds no review with three scores.")
         return
-    # A file names the bar that it was judged by, since that is a setting.
-    named = _BAR.search(review)
-    bar = Bar(int(named[1]), int(named[2])) if named else Bar.of(settings)
-    prior_art = _prior_art(stored)
-    due = decision(scores, not _FAILED_ITEM.search(review), Novelty.CLEAN, bar)
+    prior_art, bar, due = _prior_art(stored), _bar(review, settings), _decision(review, settings)
+    assert due
     ruled = next(iter(_RULING.findall(review)), due).lower()
     why = f"Scores {', '.join(map(str, scores))} sum to {sum(scores)}, and `accept` needs {bar}."
     why = "An item of its checklist is marked as failed." if due is Decision.REJECT else why
@@ -39,6 +36,27 @@ def check_verdict(stored: StoredIdea, settings: Settings) -> Iterator[Issue]:
         yield report(Kind.VERDICT, ruled, f"The verdict is `{ruled}`, and the rule gives `{due}`. {why}")
     else:
         yield from _check_status(stored, status(due, prior_art, _soundness(stored)), why)
+
+
+def status_by_rule(stored: StoredIdea, settings: Settings, prior_art: Novelty) -> Status:
+    """The status that the file's own review and validation give, with this prior art."""
+    return status(_decision(stored.section("review"), settings), prior_art, _soundness(stored))
+
+
+def _scores(review: str) -> list[int]:
+    return [int(score) for score in _SCORE.findall(review)[:3]]
+
+
+def _bar(review: str, settings: Settings) -> Bar:
+    """A file names the bar that it was judged by, since that is a setting."""
+    named = _BAR.search(review)
+    return Bar(int(named[1]), int(named[2])) if named else Bar.of(settings)
+
+
+def _decision(review: str, settings: Settings) -> Decision | None:
+    if len(scores := _scores(review)) < 3:
+        return None
+    return decision(scores, not _FAILED_ITEM.search(review), Novelty.CLEAN, _bar(review, settings))
 
 
 def _check_status(stored: StoredIdea, due: Status, why: str) -> Iterator[Issue]:

@@ -3,67 +3,19 @@
 from dataclasses import dataclass, field
 from typing import get_args
 
-from pydantic import BaseModel
-
 from viva.engine.audit import A
 from viva.engine.run import Passed
 from viva.evidence.prose import CLAIM_REF, Grounds
-from viva.evidence.references.results import Status as Verification
 from viva.evidence.verdicts import Decision, Novelty, Soundness, status
 from viva.workflows.ideation import rules
 from viva.workflows.ideation.briefs import Brief
-from viva.workflows.ideation.schemas import Draft, Judgement, Patch, Proposal, ProseField, Review, Rewrite, Validation
+from viva.workflows.ideation.schemas import Patch, Proposal, ProseField, Review, Rewrite, Validation
+from viva.workflows.prior_art.records import PriorArt
+from viva.workflows.standing import Standing
 from viva.workspace.claims import Claim, Kind, claim_ref
-from viva.workspace.ideas import Status
+from viva.workspace.ideas import Idea, Status
 from viva.workspace.papers import Paper
-
-
-class SourceReport(BaseModel):
-    name: str
-    is_wide: bool
-    hits: int = 0
-    fault: str | None = None
-
-
-class Search(BaseModel):
-    date: str
-    queries: list[str]
-    sources: list[SourceReport]
-    works: list[Paper]
-
-    @property
-    def was_wide(self) -> bool:
-        return any(source.is_wide and source.hits and not source.fault for source in self.sources)
-
-    @property
-    def coverage(self) -> str:
-        return "; ".join(
-            f"{source.name} could not be searched ({source.fault})"
-            if source.fault
-            else f"{source.name} gave {source.hits}"
-            for source in self.sources
-        )
-
-    def work(self, work_id: str) -> Paper:
-        return next(work for work in self.works if work.id == work_id)
-
-
-class Standing(BaseModel):
-    name: str  # a paper's id, or the name of a work that an agent recalled
-    status: Verification
-    paper: Paper | None  # never what an agent recalled, unless a record agrees
-    detail: str
-
-
-@dataclass(frozen=True)
-class PriorArt:
-    search: Search
-    judgement: Judgement | None
-    verdict: Novelty
-
-    @property
-    def closest(self) -> list[Paper]:
-        return [self.search.work(work.id) for work in self.judgement.works] if self.judgement else []
+from viva.workspace.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -72,6 +24,10 @@ class Sources:
 
     brief: Brief
     passages: dict[str, str]
+    settings: Settings
+    edited: dict[str, str] = field(default_factory=dict)  # the user's own words, by field; no agent may change them
+    feedback: str = ""
+    other_works: list[Paper] = field(default_factory=list)
 
     @property
     def papers(self) -> dict[str, Paper]:
@@ -83,15 +39,26 @@ class Sources:
 
     def grounds(self, works: list[Paper], discussed: str = "") -> Grounds:
         inferred = frozenset(ref for ref, claim in self.claims.items() if claim.kind is Kind.INFERRED)
-        return Grounds([*self.papers.values(), *works], self.passages, inferred, discussed)
+        return Grounds([*self.papers.values(), *self.other_works, *works], self.passages, inferred, discussed)
+
+
+@dataclass(frozen=True)
+class Past:
+    """What a revised idea keeps from its file."""
+
+    head: Idea = field(default_factory=Idea)
+    own_sections: str = ""
+    history: str = ""
 
 
 @dataclass
 class Case:
     sources: Sources
-    draft: Draft
+    draft: Proposal
     proposal: Proposal  # as it stands now
     dropped: int = 0
+    gap: str | None = None
+    past: Past = field(default_factory=Past)
     idea_id: str = ""
     slug: str = ""
     created: str = ""
@@ -127,7 +94,7 @@ class Case:
 
     @property
     def closest_works(self) -> list[Paper]:
-        return [work for checked in self.prior_art for work in checked.closest]
+        return [work for found in self.prior_art for work in found.named]
 
     def take(self, passed: Passed[A]) -> A:
         self.dropped += len(passed.dropped)

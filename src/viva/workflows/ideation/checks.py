@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from viva.engine.audit import Answer
 from viva.engine.events import Phase, Problem, Remedy
 from viva.evidence.prose import Grounds
-from viva.evidence.quotes import Source
 from viva.evidence.verdicts import MIN_PAPERS
-from viva.workflows.ideation.case import Case, Search, Sources, prose_of
-from viva.workflows.ideation.schemas import Cited, Draft, Judgement, Patch, Proposal, Rewrite, Validation
-from viva.workflows.quoting import quote_fault
+from viva.workflows.ideation.case import Case, Sources, prose_of
+from viva.workflows.ideation.schemas import Cited, Draft, Patch, Proposal, Revision, Rewrite, Validation
 from viva.workspace.claims import claim_ref
 from viva.workspace.papers import Paper
 
@@ -39,34 +37,29 @@ def check_rewrite(case: Case, rewrite: Rewrite) -> Iterator[Problem]:
     yield from _prose(_discussing(case, rewrite), remarks)
 
 
+def check_revision(sources: Sources, revision: Revision) -> Iterator[Problem]:
+    yield from check_proposal(sources, [], revision)
+    discussed = "\n".join([sources.feedback, *prose_of(revision).values()])
+    yield from _prose(sources.grounds([], discussed), {"changes": revision.changes})
+
+
 def check_proposal(sources: Sources, works: list[Paper], proposal: Proposal) -> Iterator[Problem]:
     grounds = sources.grounds(works)
     for index, cited in enumerate(proposal.citations):
         yield from _citation(sources, grounds, ("citations", index), cited)
     if len({cited.id for cited in proposal.citations}) < MIN_PAPERS:
         yield _inconsistent(("citations",), f"it cites fewer than {MIN_PAPERS} distinct papers of those given")
+    if proposal.venue and proposal.venue not in sources.settings.venues:
+        yield _fix(("venue",), "it is none of the researcher's venues", "")
     for name, text in prose_of(proposal).items():
+        if name in sources.edited:
+            if text != sources.edited[name]:
+                yield _fix((name,), "these are the researcher's own words, and are put back", sources.edited[name])
+            continue
         for fault in grounds.faults(text, all_credited=name in _LITERATURE):
             yield Problem(path=(name,), message=fault.message)
         if len(text.split()) > (limit := _MAX_WORDS.get(name, _MAX_WORDS_ELSEWHERE)):
             yield _inconsistent((name,), f"it has over {limit} words")
-
-
-def check_judgement(case: Case, search: Search, judgement: Judgement) -> Iterator[Problem]:
-    found = {name: work for work in search.works for name in (work.version, work.arxiv_id, work.id) if name}
-    grounds = case.sources.grounds(search.works, _discussed(case))
-    for index, prior in enumerate(judgement.works):
-        path = ("works", index)
-        if not (work := found.get(prior.id.strip("[]"))):
-            yield Problem(path=path, message=f"no search returned `{prior.id}`", remedy=Remedy.DROP)
-        elif work.id != prior.id:
-            yield _fix((*path, "id"), f"the work's id is {work.id}", work.id)
-        elif fault := quote_fault(Source.of_text(f"{work.title}\n{work.summary}"), prior.quote):
-            yield Problem(path=(*path, "quote"), message=fault)
-        else:
-            faults = grounds.faults(f"{prior.shared}\n{prior.differs}", cited=[work.id])
-            yield from (Problem(path=path, message=fault.message) for fault in faults)
-    yield from _prose(grounds, {"summary": judgement.summary})
 
 
 def check_remarks(case: Case, answer: Answer) -> Iterator[Problem]:
@@ -78,7 +71,10 @@ def check_validation(case: Case, validation: Validation) -> Iterator[Problem]:
     yield from check_remarks(case, validation)
     proposal = case.proposal
     for index, patch in enumerate(validation.patches):
-        if faults := patch_faults(case, proposal, patch):
+        if patch.field in case.sources.edited:
+            message = f"{patch.field} is in the researcher's own words"
+            yield Problem(path=("patches", index), message=message, phase=Phase.CONSISTENCY, remedy=Remedy.DROP)
+        elif faults := patch_faults(case, proposal, patch):
             yield _inconsistent(("patches", index), faults[0])
         else:
             proposal = patched(proposal, patch)
@@ -119,11 +115,8 @@ def _prose(grounds: Grounds, value: object, path: Path = ()) -> Iterator[Problem
 
 
 def _discussing(case: Case, *others: Proposal) -> Grounds:
-    return case.sources.grounds(case.closest_works, _discussed(case, *others))
-
-
-def _discussed(case: Case, *others: Proposal) -> str:
-    return "\n".join(text for proposal in (case.proposal, *others) for text in prose_of(proposal).values())
+    texts = [text for proposal in (case.proposal, *others) for text in prose_of(proposal).values()]
+    return case.sources.grounds(case.closest_works, "\n".join([case.sources.feedback, *texts]))
 
 
 def _inconsistent(path: Path, message: str) -> Problem:

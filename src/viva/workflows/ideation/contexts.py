@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from viva.engine.prompts import section, untrusted
-from viva.workflows.ideation.case import Case, Search, Sources, cited_refs, prose_of
+from viva.workflows.ideation.case import Case, Sources, cited_refs, prose_of
 from viva.workflows.ideation.schemas import Proposal
+from viva.workflows.prior_art.judging import describe
+from viva.workflows.prior_art.render import novelty_line
+from viva.workflows.wording import spoken_lines
 from viva.workspace.claims import DigestedPaper, Kind, Topic
-from viva.workspace.papers import Paper
+from viva.workspace.ideas import Citation
 from viva.workspace.seeds import Seed
 
 _SEED_CHARS = 3_000
@@ -29,27 +32,38 @@ def for_draft(sources: Sources) -> str:
     gaps = "\n\n".join(_claim_with_source(sources, ref) for ref in brief.gaps)
     earlier = "\n".join(f"- {title}" for title in brief.earlier)
     return (
-        section("The researcher's scope", brief.scope)
+        _researcher(sources)
+        + section("The researcher's scope", brief.scope)
         + section("The researcher's own idea, which this draft is to develop", _seed(brief.seed) if brief.seed else "")
         + section("What else the researcher is thinking about", *map(_seed, brief.interests))
-        + section("Earlier ideas, not to be repeated", earlier and untrusted("Titles", earlier))
+        + section(
+            "Earlier ideas, to learn from and not to repeat", earlier and untrusted("What became of them", earlier)
+        )
         + section("The gaps offered", untrusted("Each with the passage that it rests on", gaps))
         + section("The papers", untrusted("Model-written digests", "\n\n".join(map(_digest, brief.papers))))
         + _CITING
     )
 
 
-def for_queries(case: Case) -> str:
-    return _proposal(case.proposal, ("title", "pitch", "problem", "core_idea", "approach", "data", "metric"))
+def for_revision(sources: Sources, fields: dict[str, str], citations: list[Citation], own_sections: str) -> str:
+    lines = [f"{name}: {text}" for name, text in fields.items()]
+    lines += [f"citation: {c.id} as {c.role}, claims {', '.join(c.claims)}: {c.note}" for c in citations]
+    return (
+        _researcher(sources)
+        + section("The proposal", untrusted("As its file has it now", "\n\n".join([*lines, own_sections])))
+        + section("The papers", untrusted("Model-written digests", "\n\n".join(map(_digest, sources.brief.papers))))
+        + _CITING
+    )
 
 
-def for_judgement(case: Case, search: Search) -> str:
-    works = untrusted("Titles and abstracts", "\n\n".join(map(_work, search.works)))
-    return for_queries(case) + section("The works found", works) + _CITING
+def for_prior_art(case: Case) -> str:
+    """The idea alone. Its citations would only draw the search towards papers that are known."""
+    wanted = ("title", "pitch", "problem", "core_idea", "approach", "data", "metric")
+    return "\n\n".join(spoken_lines(*(f"{name}: {getattr(case.proposal, name)}" for name in wanted)))
 
 
 def for_review(case: Case) -> str:
-    return _proposal(case.proposal) + _evidence(case) + _prior_art(case) + _CITING
+    return _researcher(case.sources) + _proposal(case.proposal) + _evidence(case) + _prior_art(case) + _CITING
 
 
 def for_rewrite(case: Case) -> str:
@@ -61,7 +75,8 @@ def for_rewrite(case: Case) -> str:
         _digest(paper, cited_refs(case.proposal)) for paper in case.sources.brief.papers if paper.paper.id in cited
     ]
     return (
-        _proposal(case.proposal)
+        _researcher(case.sources)
+        + _proposal(case.proposal)
         + _evidence(case)
         + section("Other claims of the cited papers", untrusted("Model-written digests", "\n\n".join(digests)))
         + _prior_art(case)
@@ -81,7 +96,8 @@ def for_validation(case: Case) -> str:
     ]
     before = case.draft.kill_criterion
     return (
-        _proposal(case.proposal)
+        _researcher(case.sources)
+        + _proposal(case.proposal)
         + section("The kill criterion before the rewrite", before if before != case.proposal.kill_criterion else "")
         + _evidence(case)
         + section("Other limits that the cited authors state", untrusted("Quotes", "\n".join(limits)) if limits else "")
@@ -90,11 +106,22 @@ def for_validation(case: Case) -> str:
     )
 
 
-def _proposal(proposal: Proposal, only: tuple[str, ...] = ()) -> str:
-    fields = [f"{name}: {text}" for name, text in prose_of(proposal).items() if not only or name in only]
-    if not only:
-        fields += [f"citation: {c.id} as {c.role}, claims {', '.join(c.claims)}: {c.note}" for c in proposal.citations]
-        fields += [f"recalled: {work.name}: {work.title}, by {work.first_author}" for work in proposal.recalled]
+def _researcher(sources: Sources) -> str:
+    settings = sources.settings
+    known = {"Field": settings.field, "Venues": ", ".join(settings.venues), "Resources": settings.resources}
+    edited = f"They wrote these fields themselves, and code keeps them word for word: {', '.join(sources.edited)}."
+    return section(
+        "The researcher",
+        "\n".join(f"{label}: {text}" for label, text in known.items() if text),
+        edited if sources.edited else "",
+        sources.feedback and f"Their feedback or results:\n\n{sources.feedback}",
+    )
+
+
+def _proposal(proposal: Proposal) -> str:
+    fields = [f"{name}: {text}" for name, text in prose_of(proposal).items()]
+    fields += [f"citation: {c.id} as {c.role}, claims {', '.join(c.claims)}: {c.note}" for c in proposal.citations]
+    fields += [f"recalled: {work.name}: {work.title}, by {work.first_author}" for work in proposal.recalled]
     return section("The proposal", untrusted("Model-written", "\n\n".join(fields)))
 
 
@@ -108,13 +135,17 @@ def _evidence(case: Case) -> str:
 
 
 def _prior_art(case: Case) -> str:
-    checked = case.prior_art[-1]
+    found = case.prior_art[-1]
     notes = [
-        f"{_work(checked.search.work(work.id))}\nThe novelty-checker: {work.relation}. {work.shared} {work.differs}"
-        for work in (checked.judgement.works if checked.judgement else [])
+        f"{describe(close.paper)}\n"
+        + (f"From its page {close.page}: {close.quote}\n" if close.page else "")
+        + f"The novelty-checker: {close.judged.problem} problem, {close.judged.mechanism} mechanism. "
+        f"Shared: {close.judged.shared} Different: {close.judged.differs}"
+        for close in found.closest
     ]
-    verdict = f"Verdict: {checked.verdict}. Searched: {checked.search.coverage}."
-    return section("Prior art", verdict, untrusted("The closest works", "\n\n".join(notes)) if notes else "")
+    return section(
+        "Prior art", novelty_line(found), untrusted("The closest works", "\n\n".join(notes)) if notes else ""
+    )
 
 
 def _claim_with_source(sources: Sources, ref: str, in_full: bool = True) -> str:
@@ -134,10 +165,6 @@ def _title(paper: DigestedPaper) -> str:
         return title
     warning = "Its claims were never checked against the paper, so only its abstract's numbers may be credited to it."
     return f"{title}\n{warning} Abstract: {paper.paper.summary[:_ABSTRACT_CHARS]}"
-
-
-def _work(work: Paper) -> str:
-    return f"[{work.id}] {work.title} ({work.byline})\n{work.summary}"
 
 
 def _seed(seed: Seed) -> str:

@@ -60,9 +60,10 @@ def ideation_steps(ideas: int) -> list[PlanStep]:
 
 
 def ideation_bounds(settings: Settings) -> list[str]:
-    sources = [name for name in settings.prior_art if name != "catalogue" or settings.has_catalogue]
     return [
-        f"Prior art is searched in: {', '.join(sources)}. Only short queries and cited titles go to a service.",
+        f"Prior art is searched in: {', '.join(settings.prior_art_sources)}.",
+        "Only short queries and the titles of cited works go to a service.",
+        *(["The novelty-checker may also search the web, where its backend can."] if settings.web_search else []),
         "One rewrite an idea at most. A refused answer is asked for again twice at most.",
         f"Accepted with {Bar.of(settings)}.",
     ]

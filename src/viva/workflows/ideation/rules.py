@@ -3,20 +3,11 @@
 from rapidfuzz import fuzz, utils
 
 from viva.evidence.verdicts import Bar, Decision, Novelty, Soundness, decision
-from viva.workflows.ideation.schemas import Judgement, Proposal, Review, Rewrite, Validation
+from viva.workflows.ideation.schemas import Proposal, Review, Rewrite, Validation
 from viva.workspace.settings import Settings
 
 # Likeness of wording, of 100. Unrelated paragraphs on one topic reach about 55.
 _SAME_MECHANISM = 70
-
-
-def novelty(judgement: Judgement | None, *, searched_widely: bool, lost_a_work: bool) -> Novelty:
-    """A collision can be proved from any source. Its absence needs a wide one, and no doubt left over."""
-    if judgement and any(work.relation == "same" for work in judgement.works):
-        return Novelty.COLLISION
-    if not judgement or not searched_widely or lost_a_work:
-        return Novelty.UNCHECKED
-    return Novelty.ADJACENT if judgement.works else Novelty.CLEAN
 
 
 def failed_items(review: Review) -> list[str]:
@@ -29,7 +20,7 @@ def decide(review: Review, prior_art: Novelty, settings: Settings) -> Decision:
 
 
 def soundness(validation: Validation) -> Soundness:
-    outcomes = {finding.outcome for finding in validation.findings.values()}
+    outcomes = {finding.outcome for _, finding in validation.findings}
     if "fatal" in outcomes:
         return Soundness.DOWNGRADE
     return Soundness.PATCH if "fixable" in outcomes or validation.patches else Soundness.PASS

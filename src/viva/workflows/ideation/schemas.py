@@ -1,13 +1,12 @@
 """What the four agents answer. None of them gives a verdict: `rules` computes those."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
-from viva.engine.audit import Answer, Part
+from viva.engine.audit import Answer, Part, Text
+from viva.workflows.standing import Recalled
 from viva.workflows.wording import spoken_lines
-
-Text = Annotated[str, Field(min_length=1)]
 
 Role = Literal["method-inspiration", "gap-source", "baseline", "enabling-technique", "data-source"]
 ProseField = Literal[
@@ -37,15 +36,6 @@ class Cited(Part):
     """The claims of that paper which the idea uses, such as "c3"."""
     note: Text
     """What the idea takes from it, in 20 words at most."""
-
-
-class Recalled(Part):
-    name: Text = Field(max_length=60)
-    """As the proposal calls it."""
-    title: Text = Field(max_length=300)
-    """The title of the paper that introduced it."""
-    first_author: Text = Field(max_length=60)
-    """The family name."""
 
 
 class Proposal(Part):
@@ -81,8 +71,10 @@ class Proposal(Part):
     """The nearest existing approach, and the difference. 40 words."""
     citations: list[Cited]
     """At least three distinct papers from those given, the gap's own among them."""
-    recalled: list[Recalled] = Field([], max_length=8)
+    recalled: list[Recalled] = Field(max_length=6)
     """Each method, model or data set that the proposal names from your own knowledge. Code looks them up."""
+    venue: str
+    """The one of the researcher's venues that fits best. Empty if they name none."""
 
 
 class Draft(Proposal, Answer):
@@ -111,50 +103,18 @@ class Rewrite(Proposal, Answer):
         return spoken_lines(*self.changes[:4])
 
 
-Query = Annotated[str, Field(min_length=2, max_length=120)]
+class Revision(Proposal, Answer):
+    """Revise the researcher's proposal in the light of their feedback or results.
 
-
-class Queries(Answer):
-    """Write the searches that would find a paper which has already done this.
-
-    A paper is found only if its title or abstract has every word of a query, so give two to four words each.
+    Change what that calls for, fill in what is missing, and keep the rest word for word. If their results go against
+    the hypothesis, say so, and don't rescue it by weakening the kill criterion.
     """
 
-    problem: list[Query] = Field(min_length=1, max_length=2)
-    mechanism: list[Query] = Field(min_length=2, max_length=5)
-    evaluation: list[Query] = Field(max_length=1)
-
-    @property
-    def all(self) -> list[str]:
-        return list(dict.fromkeys([*self.mechanism, *self.problem, *self.evaluation]))
+    changes: list[Text] = Field(max_length=6)
+    """What you changed and why, one short sentence each."""
 
     def speech(self) -> list[str]:
-        return [f"I will search for: {'; '.join(self.all)}."]
-
-
-class PriorWork(Part):
-    id: Text
-    """The id of one of the works found."""
-    quote: Text
-    """The sentence of its abstract that shows the overlap, copied exactly."""
-    shared: Text
-    """What it has in common with the idea, in 25 words at most."""
-    differs: Text
-    """What the idea has that it lacks, in 25 words at most, or "Nothing of substance."."""
-    relation: Literal["same", "overlaps"]
-    """`same`: it already tries this mechanism on this problem. `overlaps`: the idea would have to cite it."""
-
-
-class Judgement(Answer):
-    """Compare the idea with the works that the searches found."""
-
-    works: list[PriorWork] = Field(max_length=3)
-    """The closest ones, closest first. None if none overlaps."""
-    summary: Text
-    """What these works leave of the idea, and what the search may have missed. 50 words at most."""
-
-    def speech(self) -> list[str]:
-        return spoken_lines(self.summary, *(f"{work.id}: “{work.quote}”" for work in self.works[:2]))
+        return spoken_lines(self.pitch, *self.changes[:4])
 
 
 class Item(Part):
@@ -209,8 +169,20 @@ class Finding(Part):
     outcome: Literal["holds", "fixable", "fatal"]
 
 
+Weakness = Literal[
+    "vague-implementation", "wrong-data", "missing-baseline", "unrealistic-assumption", "too-much-compute"
+]
+
+
+class Concern(Part):
+    kind: Weakness
+    reason: Text
+    """In 35 words at most."""
+    outcome: Literal["fixable", "fatal"]
+
+
 class Patch(Part):
-    check: Literal["C1", "C2", "C3", "C4", "C5"]
+    check: Literal["C1", "C2", "C3", "C4", "C5", Weakness]
     field: ProseField
     old: Text
     """Words that stand exactly once in that field, copied exactly."""
@@ -231,12 +203,15 @@ class Validation(Answer):
     """The expected signal is grounded."""
     c5: Finding
     """Risks and approach agree."""
+    concerns: list[Concern] = Field(max_length=3)
+    """Practical faults that none of the five covers. Often there are none."""
     patches: list[Patch] = Field(max_length=8)
     """The smallest edits that mend the fixable findings. A finding without one stays on top as an open objection."""
 
     @property
-    def findings(self) -> dict[str, Finding]:
-        return {"C1": self.c1, "C2": self.c2, "C3": self.c3, "C4": self.c4, "C5": self.c5}
+    def findings(self) -> list[tuple[str, Finding | Concern]]:
+        checks = [("C1", self.c1), ("C2", self.c2), ("C3", self.c3), ("C4", self.c4), ("C5", self.c5)]
+        return [*checks, *((concern.kind, concern) for concern in self.concerns)]
 
     def speech(self) -> list[str]:
-        return spoken_lines(*(f"{name}, {found.outcome}. {found.reason}" for name, found in self.findings.items()))
+        return spoken_lines(*(f"{name}, {found.outcome}. {found.reason}" for name, found in self.findings))

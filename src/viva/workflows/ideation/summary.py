@@ -45,6 +45,6 @@ def _details(case: Case) -> list[str]:
     evidence = (
         f"Evidence: {count(stated, 'matched quote')} and {len(claims) - stated} inferred, from {', '.join(papers)}."
     )
-    closest = [f"Closest prior work: {work.title} ({work.id})." for work in case.prior_art[-1].closest[:1]]
+    closest = [f"Closest prior work: {c.paper.title} ({c.paper.id})." for c in case.prior_art[-1].closest[:1]]
     objections = f"{count(len(verdict.open_objections(case)), 'open objection')}. {verdict.scores_note(case)}"
     return [case.proposal.pitch, verdict.headline(case), evidence, *closest, objections, case.file, *case.notes]

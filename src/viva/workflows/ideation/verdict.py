@@ -3,28 +3,15 @@
 from viva.evidence.references.results import Status as Verification
 from viva.evidence.verdicts import Decision, Novelty, Soundness
 from viva.workflows.ideation import rules
-from viva.workflows.ideation.case import Case, PriorArt
+from viva.workflows.ideation.case import Case
 from viva.workflows.ideation.schemas import Review
+from viva.workflows.prior_art.render import novelty_line
 from viva.workflows.wording import count
 from viva.workspace.ideas import Status
 
 
 def scores_line(review: Review) -> str:
     return ", ".join(f"{name} {given.score}" for name, given in review.scores.items())
-
-
-def novelty_line(checked: PriorArt) -> str:
-    search = checked.search
-    if checked.verdict is Novelty.COLLISION:
-        assert checked.judgement
-        work = search.work(next(prior.id for prior in checked.judgement.works if prior.relation == "same"))
-        return f"Already done in {work.title} ({work.id})."
-    if checked.verdict is Novelty.UNCHECKED:
-        cause = "a work that the novelty-checker named failed the checks" if search.was_wide else search.coverage
-        return f"Prior art is unchecked: {cause}."
-    overlap = f", though {len(checked.closest)} {'overlaps' if len(checked.closest) == 1 else 'overlap'}"
-    among = f"the {count(len(search.works), 'work')} that {len(search.queries)} queries found on {search.date}"
-    return f"No collision among {among}{overlap if checked.closest else ''}."
 
 
 def reason(case: Case) -> str | None:
@@ -37,8 +24,8 @@ def reason(case: Case) -> str | None:
         failed = rules.failed_items(case.review)
         return " ".join(f"It fails the check “{name}”: {case.review.checklist[name].reason}" for name in failed)
     if case.validation and case.soundness is Soundness.DOWNGRADE:
-        fatal = {name: found for name, found in case.validation.findings.items() if found.outcome == "fatal"}
-        return " ".join(f"It fails the validator's {name}: {found.reason}" for name, found in fatal.items())
+        fatal = [(name, found) for name, found in case.validation.findings if found.outcome == "fatal"]
+        return " ".join(f"It fails the validator's check {name}: {found.reason}" for name, found in fatal)
     if case.status is Status.DRAFT:
         return "Its examination failed; the run's log has the cause." if case.failure else "Not yet examined."
     return None
@@ -63,8 +50,8 @@ def scores_note(case: Case) -> str:
 def open_objections(case: Case) -> list[str]:
     objections = list(case.rewrite.unresolved if case.rewrite else case.review.objections if case.review else [])
     mended = set() if case.lost_a_patch else {patch.check for patch in case.applied}
-    findings = case.validation.findings if case.validation else {}
-    objections += [f"{name}: {f.reason}" for name, f in findings.items() if f.outcome != "holds" and name not in mended]
+    findings = case.validation.findings if case.validation else []
+    objections += [f"{name}: {f.reason}" for name, f in findings if f.outcome != "holds" and name not in mended]
     for named in case.standings:
         if named.paper and (named.paper.retracted or named.paper.withdrawn):
             objections.append(f"{named.name} was {'retracted' if named.paper.retracted else 'withdrawn'}.")
