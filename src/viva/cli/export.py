@@ -7,10 +7,12 @@ import typer
 
 from viva.cli.options import Json, workspace_of
 from viva.cli.output import show
+from viva.cli.runs import export_run
 
 app = typer.Typer()
 export = typer.Typer(help="Write files for other tools and people.", no_args_is_help=True)
 app.add_typer(export, name="export")
+export.command("run")(export_run)
 
 
 @export.command()
@@ -29,3 +31,20 @@ def bibtex(
         show(result.model_dump(exclude={"bibtex"}), [f"Wrote {result.path}. Papers: {len(result.keys)}."], as_json)
     else:
         show(result, [result.bibtex.rstrip()], as_json)
+
+
+@export.command()
+def idea(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="IDEA", help="Its slug, id or path.")],
+    out: Annotated[Path, typer.Option(metavar="PATH", help="The file to write: HTML, or Markdown if it ends in .md.")],
+    as_json: Json = False,
+) -> int:
+    """Write an idea as a printable page or two, with its quotes checked again and a bibliography."""
+    from viva.web.printable import export_idea
+
+    result = export_idea(workspace_of(context), name, out)
+    lines = [f"{found.severity}: {found.text}\n  {found.message}" for found in result.findings]
+    marked = f" Marked on the page: {len(lines)}, of which errors: {result.errors}." if lines else ""
+    show(result, [*lines, f"Wrote {result.path}.{marked}"], as_json)
+    return int(bool(result.errors))

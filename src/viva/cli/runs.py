@@ -29,9 +29,7 @@ def approve(
     as_json: Json = False,
 ) -> int:
     """Approve a run's plan, and start on it."""
-    if malformed := [change for change in changes or [] if "=" not in change]:
-        raise BadInput(f"`--set {malformed[0]}` gives no value.", "Write it like `--set count=3`.")
-    values = dict(change.split("=", 1) for change in changes or [])
+    values = _values(changes, "count=3")
     workspace = workspace_of(context)
     folder = run_folder(workspace, run) if run else _the_run(workspace, {State.NEEDS_APPROVAL})
     return conclude(workspace, _advance(workspace, folder, "approve", values), as_json)
@@ -43,6 +41,45 @@ def next_(context: typer.Context, run: RunId = None, as_json: Json = False) -> i
     workspace = workspace_of(context)
     folder = run_folder(workspace, run) if run else _the_run(workspace, {state for state in State if state.is_open})
     return conclude(workspace, _advance(workspace, folder), as_json)
+
+
+@app.command()
+def branch(
+    context: typer.Context,
+    run: Annotated[str, typer.Argument(metavar="RUN")],
+    step: Annotated[str | None, typer.Option("--from", metavar="STEP", help="Leave it out to list the steps.")] = None,
+    changes: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")] = None,
+    note: Annotated[str, typer.Option(help="What the agents are told from that step on.")] = "",
+    backend: Annotated[str | None, typer.Option(help="Who answers: agent, anthropic or recorded.")] = None,
+    recording: Annotated[str | None, typer.Option(metavar="RUN", help="Take the answers of this run.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Approve the plan unseen.")] = False,
+    as_json: Json = False,
+) -> int:
+    """Go on from a step of a run, with a changed setting or a note. The results land beside the original's."""
+    from viva.engine.branching import Departure, branch
+    from viva.engine.runner import Launch
+    from viva.workflows.registry import WORKFLOWS
+
+    workspace = workspace_of(context)
+    original = RunLog(run_folder(workspace, run))
+    departure = Departure(step, _values(changes, "accept_sum=12"), note)
+    launch = Launch(backend, run_folder(workspace, recording) if recording else None, yes)
+    return conclude(workspace, branch(workspace, original, departure, WORKFLOWS, launch), as_json)
+
+
+def export_run(
+    context: typer.Context,
+    run: Annotated[str, typer.Argument(metavar="RUN")],
+    out: Annotated[Path, typer.Option(metavar="PATH", help="The zip file to write.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write a bundle from which a colleague can replay a run and branch from it."""
+    from viva.workflows import bundle
+
+    workspace = workspace_of(context)
+    path = bundle.export_run(workspace, RunLog(run_folder(workspace, run)), out, force)
+    show({"path": str(path)}, [f"Wrote {path}. Unpacked, it is a workspace, and its README says what to do."], as_json)
 
 
 @app.command()
@@ -107,6 +144,12 @@ def _how_to_approve(standing: RunReport) -> str:
     values = standing.plan.values if standing.plan else {}
     changing = f" (`--set NAME=VALUE` changes {' or '.join(values)})" if values else ""
     return f"To go ahead: `viva approve {standing.run}`{changing}. To drop it: `viva cancel {standing.run}`."
+
+
+def _values(changes: list[str] | None, example: str) -> dict[str, str]:
+    if malformed := [change for change in changes or [] if "=" not in change]:
+        raise BadInput(f"`--set {malformed[0]}` gives no value.", f"Write it like `--set {example}`.")
+    return dict(change.split("=", 1) for change in changes or [])
 
 
 def _advance(workspace: Workspace, folder: Path, how: str = "", changes: dict[str, str] | None = None) -> RunLog:

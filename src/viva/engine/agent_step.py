@@ -113,7 +113,9 @@ class AgentStep(Generic[A]):
         return answered
 
     def _request(self, key: str, attempt: int, repair: Repair | None) -> Request:
-        instruction = section("Your job", self.job) + (repair.instruction() if repair else "")
+        notes = [fork.note for fork in self.log.started.forks if self.key not in fork.kept]
+        instruction = section("Your job", self.job) + section("The user adds", *notes)
+        instruction += repair.instruction() if repair else ""
         if self.unreadable:
             instruction += f"The last reply was refused: {self.unreadable}.\n\n"
         return Request(

@@ -1,5 +1,6 @@
 """The lines of `runs/<id>/events.jsonl`. They hold all that a replay needs, and no paper's full text."""
 
+import re
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated, Any, Literal
@@ -97,6 +98,34 @@ class Outcome(BaseModel):
         )
 
 
+class Terms(BaseModel):
+    """What a step is made under."""
+
+    settings: dict[str, Any]
+    web_search: bool
+
+
+class Fork(BaseModel):
+    """Where a branch left the run `run`."""
+
+    run: str
+    step: str
+    changes: dict[str, str]
+    note: str
+    kept: list[str]  # the steps that were taken over
+    last_kept: str | None  # the one that `step` follows
+    before: Terms
+
+    @property
+    def story(self) -> str:
+        changes = "".join(f" {name} is now {value}." for name, value in self.changes.items())
+        return f"Branched from run {self.run} at {self.step}.{changes}" + (f" Note: {self.note}" if self.note else "")
+
+
+def step_of(key: str) -> str:
+    return re.sub(r"/attempt-\d+$", "", key)
+
+
 class BaseEvent(BaseModel):
     v: int = LOG_FORMAT
     at: datetime = Field(default_factory=lambda: datetime.now(UTC))
@@ -118,6 +147,19 @@ class Started(BaseEvent):
     notice: str = ""  # what a viewer must be told, such as that the answers are recorded
     settings: dict[str, Any]
     specs: dict[str, str]
+    forks: list[Fork] = []  # of a branch, oldest first
+
+    def inherits(self, key: str) -> bool:
+        return bool(self.forks) and step_of(key) in self.forks[-1].kept
+
+    def terms(self, key: str, *, after: bool = False) -> Terms:
+        """Those of a step, or of the code just `after` it. An inherited step keeps the terms that it was made under."""
+        terms = Terms(settings=self.settings, web_search=self.web_search)
+        for fork in reversed(self.forks):
+            if key not in fork.kept or (after and key == fork.last_kept):
+                break
+            terms = fork.before
+        return terms
 
 
 class Planned(BaseEvent):

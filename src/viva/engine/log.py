@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -89,20 +90,23 @@ class RunLog:
         return event
 
 
-def create_run(workspace: Workspace, started: Started) -> Path:
-    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{started.workflow}"
+def new_run_folder(workspace: Workspace, workflow: str) -> Path:
+    stem = f"{datetime.now():%Y%m%d-%H%M%S}-{workflow}"
     folder, number = workspace.runs / stem, 1
     while True:
         try:
             folder.mkdir(parents=True)
-            break
+            return folder
         except FileExistsError:
             number += 1
             folder = workspace.runs / f"{stem}-{number}"
         except OSError as error:
             raise WriteFailed(folder, error) from error
-    write_atomic(folder / LOG, started.model_dump_json() + "\n")
-    return folder
+
+
+def begin_log(folder: Path, events: Iterable[BaseEvent]) -> None:
+    """With this write, the folder becomes a run."""
+    write_atomic(folder / LOG, "".join(event.model_dump_json() + "\n" for event in events))
 
 
 def run_folder(workspace: Workspace, run_id: str) -> Path:

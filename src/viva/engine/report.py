@@ -48,7 +48,7 @@ def report(log: RunLog) -> RunReport:
         notice=log.started.notice,
         plan=plans[-1] if plans else None,
         tasks=[_task(log, asked) for asked in unanswered] if stopped.state is State.WAITING else [],
-        tokens=sum(event.usage.total for event in log.events if isinstance(event, Answered)),
+        tokens=sum(e.usage.total for e in log.events if isinstance(e, Answered) and not log.started.inherits(e.key)),
         **stopped.outcome.model_dump(),
     )
 

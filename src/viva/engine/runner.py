@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from viva.engine.backends import default_backend, open_backend
 from viva.engine.events import Outcome, Started, State, Stopped
-from viva.engine.log import RunLog, create_run
+from viva.engine.log import RunLog, begin_log, new_run_folder
 from viva.engine.run import Consent, Options, Run
 from viva.engine.specs import read_spec
 from viva.engine.stops import CannotResume, NeedsApproval, Paused, StepFailed, Waiting
@@ -39,22 +39,31 @@ class Launch:
 
 
 def start(workspace: Workspace, workflow: Workflow[Options], options: Options, title: str, launch: Launch) -> RunLog:
-    backend = launch.backend or ("recorded" if launch.recording else default_backend(workspace.settings))
-    opened = open_backend(backend, workspace.runs, workspace.settings, launch.recording)  # no key, no run left behind
     started = Started(
         title=title,
         workflow=workflow.name,
         workflow_version=workflow.version,
         options=options.model_dump(mode="json"),
-        backend=backend,
-        recording=_portable(workspace, launch.recording) if launch.recording else None,
-        preapproved=launch.preapproved,
-        web_search=opened.searches_web and workspace.settings.web_search and not is_offline(),
-        notice=launch.notice or ("The answers are recorded from an earlier run." if backend == "recorded" else ""),
-        settings=workspace.settings.model_dump(mode="json"),
         specs={agent: read_spec(workspace, agent) for agent in workflow.agents},
+        **launched(workspace, workspace.settings, launch),
     )
-    return advance(workspace, create_run(workspace, started), {workflow.name: workflow})
+    folder = new_run_folder(workspace, workflow.name)
+    begin_log(folder, [started])
+    return advance(workspace, folder, {workflow.name: workflow})
+
+
+def launched(workspace: Workspace, settings: Settings, launch: Launch) -> dict[str, Any]:
+    """The fields of `Started` that say how a run is made."""
+    backend = launch.backend or ("recorded" if launch.recording else default_backend(settings))
+    opened = open_backend(backend, workspace.runs, settings, launch.recording)  # a missing key leaves no run behind
+    return {
+        "backend": backend,
+        "recording": _portable(workspace, launch.recording) if launch.recording else None,
+        "preapproved": launch.preapproved,
+        "web_search": opened.searches_web and settings.web_search and not is_offline(),
+        "notice": launch.notice or ("The answers are recorded from an earlier run." if backend == "recorded" else ""),
+        "settings": settings.model_dump(mode="json"),
+    }
 
 
 def advance(
