@@ -68,7 +68,7 @@ def test_a_drafts_context_does_not_grow_with_the_library(tmp_path):
     fill_library(small, 30, 0)
     fill_library(large, 1_000, 300)
     few, many = (max(map(len, draft_contexts(workspace))) for workspace in (small, large))
-    assert many <= 1.02 * few  # claims are shown whole, so the last few hundred characters vary
+    assert many <= few
     assert few < 27_000
 
 

@@ -12,6 +12,7 @@ from viva.workspace.root import Workspace
 from viva.workspace.seeds import Seed, read_seeds
 
 _SEEDS_SHOWN = 3
+_HEADING_CHARS = 400  # the heading and fence around the earlier ideas, with some to spare
 
 
 class Brief(BaseModel):
@@ -40,7 +41,7 @@ def choose_briefs(workspace: Workspace, scope: str, count: int) -> list[Brief]:
         about = " ".join([steers[number].text, *(gap.claim.text for gap in hand)])
         gaps, lines = [gap.ref for gap in hand], earlier_lines(about, earlier)
         # Earlier ideas take their room from the digests, so that a task doesn't grow with them either.
-        room = CONTEXT_CHARS - sum(len(f"- {line}\n") for line in lines)
+        room = CONTEXT_CHARS - sum(len(f"- {line}\n") for line in lines) - (_HEADING_CHARS if lines else 0)
         briefs.append(
             Brief(
                 key=f"idea-{number + 1}",

@@ -14,11 +14,11 @@ from viva.workspace.root import Workspace
 # Set on the core ideas of 10 real ideas, a model-written paraphrase of each, and 5 other ideas on the same topics:
 #                  paraphrases    different ideas
 #   by meaning     0.55 to 0.82   up to 0.66
-#   by keywords    0.10 to 0.29   up to 0.18
-#   their sum      0.72 to 1.02   up to 0.81
+#   by keywords    0.10 to 0.24   up to 0.15
+#   their sum      0.70 to 0.98   up to 0.80
 # The ranges overlap. A repeat that is missed is still examined, but a draft that is dropped is lost, so each
 # threshold lies above all the different ideas. Titles are left out, since they bring ideas on one topic closer.
-_SAME_BY_MEANING, _SAME_BY_KEYWORDS, _SAME_BY_BOTH = 0.75, 0.24, 0.84
+_SAME_BY_MEANING, _SAME_BY_KEYWORDS, _SAME_BY_BOTH = 0.75, 0.2, 0.84
 _NOT_THE_IDEA = re.compile(r"\[[^\]]*\]|^Hypothesis:|[*`]")  # citations and markup
 
 
