@@ -47,3 +47,24 @@ def test_a_file_without_front_matter_gets_one():
 def test_front_matter_that_an_edit_would_break_is_refused():
     with pytest.raises(BadInput, match="can't take status"):
         edited_idea("---\n{id: moss}\n---\n", {"status": "draft"})
+
+
+def test_a_mark_is_appended_and_changes_nothing_else(viva, workspace):
+    path = workspace.ideas / "moss.md"
+    path.write_text(FILE)
+    viva("idea", "mark", "moss", "parked", "--note", "wait: for #spring\n---\nthen go")
+    marked = viva("idea", "mark", "moss", "pursuing")
+    assert marked["ideas"] == viva("idea", "list")["ideas"]
+    marks = [(mark["state"], mark["note"]) for mark in marked["ideas"][0]["marks"]]
+    assert marks == [("parked", "wait: for #spring\n---\nthen go"), ("pursuing", None)]
+    before, after = FILE.split("# the end\n")
+    assert path.read_text().startswith(f"{before}# the end\nmarks:\n")
+    assert path.read_text().endswith(after)
+    assert "pursuing since" in viva("idea", "list", as_json=False).out
+
+
+@pytest.mark.parametrize("arguments", [("fern", "parked"), ("moss", "abandoned")])
+def test_an_unknown_idea_or_state_is_bad_input(viva, workspace, arguments):
+    (workspace.ideas / "moss.md").write_text(FILE)
+    assert viva("idea", "mark", *arguments).code == 2
+    assert (workspace.ideas / "moss.md").read_text() == FILE

@@ -32,7 +32,7 @@ def list_(
     peek: Annotated[bool, typer.Option("--peek", help="Don't count this as a look: new papers stay new.")] = False,
     as_json: Json = False,
 ) -> None:
-    """List the papers that the scout found, the new ones first, by likeness to your interests."""
+    """List the papers that the scout found, those that may overlap an idea first, and then the new ones."""
     if context.invoked_subcommand:
         context.meta["as_json"] = as_json
         return
@@ -79,7 +79,8 @@ def _lines(found: "Inbox") -> Iterator[str]:
         yield "Nothing is waiting. `viva scout` looks for new papers."
         return
     for paper in found.results:
-        yield f"{'new' if paper.new else '':<3}  {paper.id}  {paper.title}" + (paper.byline and f" ({paper.byline})")
+        flag = "!" if paper.overlaps else "new" if paper.new else ""
+        yield f"{flag:<3}  {paper.id}  {paper.title}" + (paper.byline and f" ({paper.byline})")
         if found.ranked_by != "date":
             yield f"     {paper.reason}"
     yield f"\n{len(found.results)} of {found.waiting} waiting; {found.new} new since your last look."

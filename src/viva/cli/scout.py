@@ -39,7 +39,8 @@ def _lines(report: "ScoutReport") -> list[str]:
     lines += [f"{paper.id}  Withdrawn: {paper.title}" for paper in report.withdrawn]
     lines += [f"{name}: {_summary(found)}" for name, found in report.per_group.items()]
     lines += [f"Incomplete: {report.versions_error}"] if report.versions_error else []
-    return [*lines, f"New papers: {report.new_total}."]
+    alerts = [f"Alert: {alert.id} “{alert.title}” {alert.reason}." for alert in report.alerts]
+    return [*lines, f"New papers: {report.new_total}.", *alerts]
 
 
 def _summary(found: "GroupReport") -> str:

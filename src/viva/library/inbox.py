@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from viva.library.holdings import Holding, Holdings
 from viva.library.interests import Interests, read_interests
 from viva.library.lookup import find_paper
+from viva.library.scoops import Alert, alerts, watched_ideas
 from viva.library.shelf import Entry
 from viva.library.suggest import Method, Suggestion, suggest
 from viva.workspace.errors import BadInput
@@ -20,10 +21,12 @@ class Listed(Entry):
     byline: str
     reason: str
     new: bool
+    overlaps: list[str]  # the slugs of the ideas that it may overlap
 
 
 class Inbox(BaseModel):
-    results: list[Listed]  # the new ones best first, and then the others best first
+    results: list[Listed]  # those with an alert, the new ones, and then the others; each best first
+    alerts: list[Alert]
     waiting: int
     new: int
     ranked_by: Method
@@ -39,19 +42,23 @@ class _Ranking(BaseModel):
     inputs: str
     suggestions: list[Suggestion]
     method: Method
+    alerts: list[Alert]
 
 
 def inbox(workspace: Workspace, k: int | None = None, peek: bool = False) -> Inbox:
-    """The best `k` waiting papers, or all. Unless this is a `peek`, they are no longer new the next time."""
+    """The best `k` waiting papers, or all, and every alert. Unless this is a `peek`, they are then no longer new."""
     looked = read_seen(workspace)
     seen = looked or set()
     ranking = _ranking(workspace, seen)
     waiting = {suggestion.id for suggestion in ranking.suggestions}
     if not peek and (looked is None or waiting - seen):
         record_look(workspace, waiting - seen)
-    shown = sorted(ranking.suggestions, key=lambda suggestion: suggestion.id in seen)[:k]
-    results = [Listed(**suggestion._asdict(), new=suggestion.id not in seen) for suggestion in shown]
-    return Inbox(results=results, waiting=len(waiting), new=len(waiting - seen), ranked_by=ranking.method)
+    places = {name: place for place, name in enumerate(dict.fromkeys(alert.id for alert in ranking.alerts))}
+    ordered = sorted(ranking.suggestions, key=lambda one: (places.get(one.id, len(places)), one.id in seen))
+    results = [_listed(one, ranking.alerts, seen) for one in ordered[: k and max(k, len(places))]]
+    return Inbox(
+        results=results, alerts=ranking.alerts, waiting=len(waiting), new=len(waiting - seen), ranked_by=ranking.method
+    )
 
 
 def decide(workspace: Workspace, action: Action, names: list[str]) -> Decided:
@@ -78,6 +85,12 @@ def clear(workspace: Workspace) -> tuple[int, int]:
     return len(ids), len(waiting) - len(ids)
 
 
+def _listed(suggestion: Suggestion, raised: list[Alert], seen: set[str]) -> Listed:
+    own = [alert for alert in raised if alert.id == suggestion.id]
+    shown = suggestion._replace(reason="; ".join(alert.reason for alert in own) or suggestion.reason)
+    return Listed(**shown._asdict(), new=suggestion.id not in seen, overlaps=[alert.idea for alert in own])
+
+
 def _survey(workspace: Workspace, holdings: Holdings) -> tuple[list[Holding], Interests]:
     held, triage = {holding.id: holding for holding in holdings.all()}, read_triage(workspace)
     interests = read_interests(workspace, holdings, held, triage)
@@ -88,16 +101,17 @@ def _survey(workspace: Workspace, holdings: Holdings) -> tuple[list[Holding], In
 
 def _ranking(workspace: Workspace, seen: set[str]) -> _Ranking:
     """Ranking reads every waiting paper, so it is done again only when something that it rests on has changed."""
-    path = workspace.cache("inbox") / "ranking-2.json"
+    path = workspace.cache("inbox") / "ranking-3.json"
     with Holdings(workspace).current() as holdings:
         waiting, interests = _survey(workspace, holdings)
-        inputs = sha256(json.dumps([waiting, interests, workspace.settings.embeddings]))
+        ideas = watched_ideas(workspace)
+        inputs = sha256(json.dumps([waiting, interests, ideas, workspace.settings.embeddings]))
         kept = _recall(path, _Ranking)
         if kept and kept.inputs == inputs and not _could_be_better(workspace, kept):
             return kept
         papers = [holdings.at(holding.folder).paper for holding in waiting]
     suggestions, method = suggest(workspace, papers, interests, {paper.id for paper in papers} - seen)
-    ranking = _Ranking(inputs=inputs, suggestions=suggestions, method=method)
+    ranking = _Ranking(inputs=inputs, suggestions=suggestions, method=method, alerts=alerts(workspace, ideas, papers))
     write_atomic(path, ranking.model_dump_json())
     return ranking
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from viva.library.holdings import Holding, Holdings
 from viva.library.rerank import passage
-from viva.workspace.ideas import Status, idea_path, stored_ideas
+from viva.workspace.ideas import stored_ideas
 from viva.workspace.ids import canonical
 from viva.workspace.root import Workspace
 from viva.workspace.seeds import read_seeds
@@ -71,6 +71,6 @@ def _seeds(workspace: Workspace, holdings: Holdings) -> Iterator[Example]:
 
 def _live_ideas(workspace: Workspace) -> Iterator[Example]:
     for stored in stored_ideas(workspace):
-        if stored.idea.status != Status.REJECTED and stored.path != idea_path(workspace, stored.slug, Status.REJECTED):
+        if stored.is_live:
             gist = f"{stored.section('core idea')} {stored.section('problem')}".strip() or stored.body
             yield Example(f"your idea {stored.slug}", f"{stored.title}. {gist}")

@@ -12,6 +12,7 @@ from pydantic import BaseModel, computed_field
 from viva.library import window
 from viva.library.listing import Lister, Listing, is_before
 from viva.library.revisions import Revision, due, record_revisions
+from viva.library.scoops import Alert, alerts, watched_ideas
 from viva.library.shelf import Entry, Shelf
 from viva.library.watches import Watch, read_watches, watch_of
 from viva.sources import arxiv
@@ -40,6 +41,7 @@ class GroupReport(BaseModel):
 class ScoutReport(BaseModel):
     per_group: dict[str, GroupReport] = {}  # a file that can't be read stands here under its own name
     new: list[Entry] = []
+    alerts: list[Alert] = []  # new papers that may overlap a live idea
     revised: list[Revision] = []
     withdrawn: list[Revision] = []
     versions_error: str | None = None
@@ -76,6 +78,8 @@ def scout(
             tally = GroupReport(error=watch.reason) if isinstance(watch, BrokenGroup) else run.follow(watch)
             run.report.per_group[_unused(watch.name, run.report)] = tally
         run.check_versions()
+    if run.arrivals:
+        run.report.alerts = alerts(workspace, watched_ideas(workspace), run.arrivals)
     return run.report
 
 
@@ -101,6 +105,7 @@ def newest_and_best(workspace: Workspace, group: Group, limit: int) -> list[Stor
 class _Run:
     def __init__(self, workspace: Workspace, cap: int, sleep: float | None) -> None:
         self.report = ScoutReport()
+        self.arrivals: list[Paper] = []
         self._workspace, self._cap, self._sleep = workspace, cap, sleep
         self._shelf, self._lister = Shelf(workspace), Lister(workspace, sleep)
         self._cursors = read_cursors(workspace)
@@ -188,6 +193,7 @@ class _Run:
                 if is_new:
                     tally.new += 1
                     self.report.new.append(Entry.of(stored))
+                    self.arrivals.append(stored.paper)
         return done
 
     def _save(self, watch: Watch, cursor: Cursor) -> None:
