@@ -1,6 +1,7 @@
 """An idea as a page or two of Markdown for an adviser: no trail, and every quote checked again."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -22,6 +23,7 @@ INFERRED = "Inferred by a model"
 _TRAIL = re.compile(
     r"## +(draft|review|revised version|validator|revision|history|trail|prior art of)\b", re.IGNORECASE
 )
+_NUMBER = re.compile(r"\W?\d[^\s#]{0,7}")
 _QUOTE_WORDS = 5  # fewer words in quotation marks are mostly a term
 
 
@@ -44,7 +46,7 @@ class Handout:
             f"# {inline(self._stored.title)}",
             self._notice(),
             "\n".join(map(self._line, lines)),
-            "## Other Checks\n\n" + bullets([_flag(issue) for issue in unplaced]) if unplaced else "",
+            "## Other Checks\n\n" + bullets(_gathered(unplaced)) if unplaced else "",
             "## Bibliography\n\n" + bullets(self._bibliography(), "It cites no work."),
         ]
         return "\n\n".join(filter(None, parts)) + "\n"
@@ -62,7 +64,7 @@ class Handout:
         )
 
     def _line(self, line: str) -> str:
-        flags = [_flag(issue) for issue in self.issues if self._is_about(issue, line)]
+        flags = [_flag(issue, issue.text) for issue in self.issues if self._is_about(issue, line)]
         if (found := EVIDENCE_LINE.fullmatch(line)) and not found["text"].startswith("*Inferred"):
             where = f"p. {found['page']}" if found["page"] else "no page"
             line = f"- **{found['label']}** {found['text']} ({where}{'' if flags else '; stated, checked'})"
@@ -74,10 +76,12 @@ class Handout:
     def _is_about(self, issue: Issue, line: str) -> bool:
         if issue.kind is Kind.VERDICT or not issue.text or self._lacks_record(issue):
             return False
-        if issue.kind is Kind.NUMBER and (EVIDENCE_LINE.fullmatch(line) or not re.search(r"[\[(]", line)):
+        # A bare number stands in many lines, so it is marked only where it is wrong and cited.
+        is_cited = "[" in line and not EVIDENCE_LINE.fullmatch(line)
+        if _NUMBER.fullmatch(issue.text) and not (issue.severity is Severity.ERROR and is_cited):
             return False
         texts = (_spaced(text) for text in (unescaped(line), self._stored.with_refs(unescaped(line))))
-        return any(re.search(rf"(?<!\w){re.escape(_spaced(issue.text))}(?!\w)", text) for text in texts)
+        return any(re.search(rf"(?<!\w)(?<!\d\.){re.escape(_spaced(issue.text))}(?!\w|\.\d)", text) for text in texts)
 
     def _lacks_record(self, issue: Issue) -> bool:
         """The bibliography says so once, for every mention."""
@@ -116,10 +120,18 @@ def _current(stored: StoredIdea) -> str:
     return text.strip() + ("\n\n## More Evidence\n\n" + "\n".join(more) if more else "")
 
 
-def _flag(issue: Issue) -> str:
+def _gathered(issues: list[Issue]) -> list[str]:
+    """One line for each cause."""
+    causes: defaultdict[Issue, list[str]] = defaultdict(list)
+    for issue in issues:
+        causes[replace(issue, text="")].append(issue.text)
+    return [_flag(cause, *texts) for cause, texts in causes.items()]
+
+
+def _flag(issue: Issue, *texts: str) -> str:
     is_unchecked = issue.kind in (Kind.NO_FULL_TEXT, Kind.UNCHECKED)
     label = FAILED if issue.severity is Severity.ERROR else UNCHECKED if is_unchecked else DOUBTFUL
-    about = issue.text if len(issue.text) <= 40 else f"{issue.text[:39]}…"
+    about = "; ".join(text if len(text) <= 40 else f"{text[:39]}…" for text in texts)
     return f"**{label}** ({inline(about)}) {inline(issue.message)}"
 
 
