@@ -48,7 +48,7 @@ def test_edits_in_mid_run_do_not_disturb_it(viva, digested, tmp_path):
     calm = Model(REPAIRED)
     calm.finish(viva, *command)
     expected = results(digested.root)
-    for folder in (digested.runs, *digested.ideas.glob("*")):
+    for folder in (digested.runs, *digested.ideas.glob("*"), *digested.papers.glob(f"*/{lab.PRIOR_ID}")):
         shutil.rmtree(folder) if folder.is_dir() else folder.unlink()
 
     model = Model(REPAIRED)
