@@ -138,7 +138,8 @@ class _Checks:
 
 def _claim(source: Source, document: Document, item: Stated | Inferred | Connection) -> Claim:
     match = source.find(item.quote)
-    assert match
+    if not match:  # in a branch, whose inherited answer was checked against another PDF
+        raise StepFailed("A quote of the original run is not in this version of the PDF.")
     return Claim(
         kind=Kind.STATED if isinstance(item, Stated) else Kind.INFERRED,
         topic=Topic.CONNECTION if isinstance(item, Connection) else Topic(item.topic),

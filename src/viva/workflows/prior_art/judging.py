@@ -6,6 +6,7 @@ from functools import cached_property
 
 from viva.engine.events import Phase, Problem, Remedy
 from viva.engine.prompts import section, untrusted
+from viva.engine.stops import StepFailed
 from viva.evidence.prose import Grounds
 from viva.evidence.quotes import Source
 from viva.library.pdf.document import Document, SectionKind
@@ -70,7 +71,8 @@ class Comparison:
     def closest(self, prior: PriorWork) -> Closest:
         work = next(work for work in self.works if work.id == prior.id)
         match = self._source(work, prior.quote).find(prior.quote)
-        assert match
+        if not match:  # in a branch, whose inherited answer was checked against a PDF that is not at hand
+            raise StepFailed(f"The words quoted from {work.id} can't be found again. Add its PDF, and branch anew.")
         return Closest(work, prior, match.text, match.page)
 
     def _source(self, work: Paper, quote: str) -> Source:

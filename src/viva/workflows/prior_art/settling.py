@@ -25,7 +25,7 @@ def settle(run: Run, subject: Subject, found: PriorArt) -> tuple[list[str], str]
         return [], f"{subject.path} is as it was."
     standings = run.step("idea/works", verify_works, Named(papers=found.named))
     section, line = render_prior_art(found, standing_notes(standings)), novelty_line(found)
-    if not subject.is_idea:
+    if not subject.is_idea or run.ancestors:  # a branch's result lands beside the original's
         path = run.step("idea/file", write_report, subject, line, section, run.log.id)
         return [path], f"The report is {path}."
     path = run.step("idea/file", update_idea, str(subject.path), found.verdict, line, section, found.queries)

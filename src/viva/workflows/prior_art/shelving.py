@@ -6,12 +6,11 @@ from viva.library.fulltext import fetch_pdf
 from viva.library.lookup import find_paper
 from viva.library.pdf.cache import read_pdf_cached
 from viva.library.pdf.document import Document
+from viva.library.scoops import PRIOR_ART
 from viva.library.shelf import Shelf
 from viva.workspace.errors import BadInput
 from viva.workspace.papers import Paper
 from viva.workspace.root import Workspace
-
-PRIOR_ART = "prior-art"  # stands in a paper's `matched_groups`, as if a scout's group had found it
 
 
 def shelve(workspace: Workspace, works: list[Paper]) -> None:
