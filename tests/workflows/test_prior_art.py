@@ -89,12 +89,17 @@ def test_a_find_from_the_web_is_resolved_or_marked_unverified(viva, workspace, p
 
 
 @pytest.mark.parametrize(
-    ("abstract", "verdict"), [("Glaze cracks are studied.", "clean"), ("Cracks in ice.", "unchecked")]
+    ("abstracts", "settings", "verdict"),
+    [
+        (["Glaze cracks.", "A cooling kiln."], "", "clean"),
+        (["Cracks in ice.", "Cooling tea."], "", "unchecked"),
+        (["Cracks in ice.", "Cooling tea."], "catalogue_is_wide: true", "clean"),
+    ],
 )
-def test_a_catalogue_clears_an_idea_only_if_it_covers_the_topic(viva, tmp_path, abstract, verdict):
-    lines = [f'{{"id": "w{n}", "title": "Fictional work {n}", "abstract": "{abstract}"}}' for n in range(4)]
-    (tmp_path / "works.jsonl").write_text("\n".join(lines))
-    viva("catalogue", "import", tmp_path / "works.jsonl")
+def test_a_catalogue_clears_an_idea_only_if_it_covers_the_topic(viva, workspace, abstracts, settings, verdict):
+    lines = [f'{{"id": "w{n}", "title": "Fictional work {n}", "abstract": "{abstracts[n % 2]}"}}' for n in range(12)]
+    (workspace.root / "works.jsonl").write_text("\n".join(lines))
+    (workspace.root / "viva.yaml").write_text(f"catalogue: works.jsonl\n{settings}")
     result = novelty(viva)
     assert (result["details"]["prior_art"], result.code) == (verdict, int(verdict == "unchecked"))
 

@@ -24,6 +24,15 @@ NOTICE = (
     "The papers are fictional samples, and so is the catalogue that stands in for arXiv as the prior-art source."
 )
 _CATALOGUE = "fictional-catalogue.jsonl"
+_SETTINGS = f"""\
+format: 1
+# The fictional catalogue stands in for arXiv, and the demo needs no network. For real work, make a new workspace.
+catalogue: [{_CATALOGUE}]
+catalogue_is_wide: true
+prior_art: [library, catalogue]
+web_search: false
+embeddings: false
+"""
 
 
 def run_demo(folder: Path) -> tuple[Workspace, RunLog]:
@@ -48,7 +57,7 @@ def _sample_workspace(folder: Path) -> tuple[Workspace, list[str]]:
     folder = folder.expanduser()
     if folder.exists() and not (folder / _CATALOGUE).exists() and (folder.is_file() or any(folder.iterdir())):
         raise BadInput(f"{folder} is not empty, and the demo would put fictional papers in it.", "Name a new folder.")
-    files = {_CATALOGUE: (SAMPLE / "catalogue.jsonl").read_bytes(), "viva.yaml": _settings().encode()}
+    files = {_CATALOGUE: (SAMPLE / "catalogue.jsonl").read_bytes(), "viva.yaml": _SETTINGS.encode()}
     files |= {f"seeds/{seed.name}": seed.read_bytes() for seed in SAMPLE.glob("seeds/*.md")}
     for name, content in files.items():
         if not (folder / name).exists():
@@ -59,12 +68,6 @@ def _sample_workspace(folder: Path) -> tuple[Workspace, list[str]]:
         added = add(workspace, [str(pdf)])
         ids += [paper.id for paper in (*added.added, *added.existing)]
     return workspace, ids[:-1]
-
-
-def _settings() -> str:
-    return (
-        f"format: 1\ncatalogue: [{_CATALOGUE}]\nprior_art: [library, catalogue]\nweb_search: false\nembeddings: false\n"
-    )
 
 
 def _resumed(workspace: Workspace, workflow: str) -> RunLog | None:

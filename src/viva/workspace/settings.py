@@ -44,6 +44,7 @@ class Settings(Section):
     resources: str = Field("", max_length=1_000)
     catalogue: Strings = []
     catalogue_sets: Strings = []
+    catalogue_is_wide: bool = False
     embeddings: bool = True
 
     @property

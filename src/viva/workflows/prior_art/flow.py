@@ -22,7 +22,7 @@ def find_prior_art(run: Run, key: str, idea: str, earlier: PriorArt | None = Non
     schema = QueriesAndFinds if run.can_search_web else Queries
     queries = run.ask(f"{key}/queries", AGENT, schema, idea_section(idea), lambda _: (), web=run.can_search_web).answer
     finds = queries.web_finds if isinstance(queries, QueriesAndFinds) else []
-    wanted = Wanted(queries=queries.all, gist=queries.gist, limit=_SHOWN - 5 if earlier else _SHOWN, web_finds=finds)
+    wanted = Wanted(queries=queries.all, gist=queries.gist, limit=_SHOWN_LATER if earlier else _SHOWN, web_finds=finds)
     found = PriorArt([_search(run, f"{key}/search", wanted)])
     for close in earlier.closest if earlier else []:
         found.rounds[0].works += [] if close.paper.id in found.works else [close.paper]

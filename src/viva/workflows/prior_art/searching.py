@@ -27,7 +27,9 @@ from viva.workspace.root import Workspace
 _HITS_A_QUERY = 8
 _COMPARED = 64  # by meaning; each that is new takes a sixteenth of a second to embed
 _ABSTRACT_CHARS = 2_000  # arXiv's own limit is 1,920
-_ON_TOPIC = 3  # a catalogue covers a topic if this many of its records hold every word of some query
+# A catalogue covers a topic if this many hits hold three words of their query. In 101,000 computing abstracts, eight
+# ideas in computing had 11 to 53 such hits, three in other sciences 0 to 7, and three on the border 3 to 12.
+_ON_TOPIC = 10
 
 Find = Callable[[Workspace, str, int], list[Paper]]
 
@@ -81,7 +83,7 @@ def _ask(workspace: Workspace, name: str, wanted: Wanted) -> tuple[SourceReport,
         report.fault = error.message.rstrip(".")
     report.hits = len({work.id for works in found.values() for work in works})
     if name == "catalogue":
-        report.is_wide = _covers(found)
+        report.is_wide = workspace.settings.catalogue_is_wide or _covers(found, wanted.queries)
         report.remark = None if report.is_wide or wanted.seen else "too few on the topic to clear an idea"
     return report, found
 
@@ -92,11 +94,13 @@ def _widening(workspace: Workspace, find: Find, query: str) -> list[Paper]:
     return found or (find(workspace, " ".join(words[:-1]), _HITS_A_QUERY) if len(words) > 2 else [])
 
 
-def _covers(found: dict[str, list[Paper]]) -> bool:
+def _covers(found: dict[str, list[Paper]], queries: list[str]) -> bool:
     on_topic = set()
-    for query, works in found.items():
+    for query in queries:
+        works = found.get(query, [])
         asked, *texts = term_counts([query, *map(passage, works)])
-        on_topic |= {work.id for work, text in zip(works, texts, strict=True) if asked.keys() <= text.keys()}
+        shared = [len(asked.keys() & text.keys()) for text in texts]
+        on_topic |= {work.id for work, words in zip(works, shared, strict=True) if words >= min(3, len(asked))}
     return len(on_topic) >= _ON_TOPIC
 
 
