@@ -30,7 +30,7 @@ def test_vivas_own_output_has_no_finding(viva, idea):
 
 
 def test_the_demo_has_no_error(viva, workspace, tmp_path):
-    viva("demo", tmp_path / "demo", "--no-serve")
+    assert viva("demo", tmp_path / "demo", "--no-serve").code == 0
     shutil.copytree(tmp_path / "demo", workspace.root, dirs_exist_ok=True)
     assert kinds(viva("audit")) == []
 

@@ -14,7 +14,7 @@ def pdf(tmp_path):
 
 
 def shelve(workspace, **fields):
-    paper = Paper(id="example2031moss", title="Moss Robots", abstract="Moss likes robots.", **fields)
+    paper = Paper(id="example2031moss", title="Moss Robots", summary="Moss likes robots.", **fields)
     StoredPaper(paper, new_folder(workspace, paper)).save()
 
 

@@ -94,6 +94,6 @@ class FirstJudgement(Judgement):
     """
 
     more_queries: list[Query] = Field(max_length=4)
-    """If the searches missed the idea's area, or these abstracts show better terms for it."""
+    """If the searches missed the idea's area, or these abstracts show better terms. Two to four words each."""
     read_in_full: list[str] = Field(max_length=2)
     """The ids of works that may be the same idea, where the abstract leaves that open."""
