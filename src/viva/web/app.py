@@ -2,21 +2,21 @@
 
 import mimetypes
 
-from pydantic import BaseModel
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from viva.engine.log import RunLog, list_runs, run_folder
+from viva.web.answers import as_error, as_json
 from viva.web.guard import guard
 from viva.web.records import DamagedRun, Run, RunList
 from viva.web.replay import replay
 from viva.workspace.assets import ASSETS
-from viva.workspace.errors import BadInput, VivaError
+from viva.workspace.errors import VivaError
 from viva.workspace.root import Workspace
 
 
@@ -25,28 +25,24 @@ def create_app(workspace: Workspace) -> Starlette:
     mimetypes.add_type("text/javascript", ".js")
 
     def runs(_: Request) -> Response:
-        return _json(_run_list(workspace))
+        return as_json(_run_list(workspace))
 
     def run(request: Request) -> Response:
-        try:
-            return _json(replay(RunLog(run_folder(workspace, request.path_params["id"]))))
-        except VivaError as error:
-            status = 404 if isinstance(error, BadInput) else 422
-            return JSONResponse({"error": {"message": error.message, "hint": error.hint}}, status)
+        return as_json(replay(RunLog(run_folder(workspace, request.path_params["id"]))))
 
     routes = [
         Route("/api/runs", runs),
         Route("/api/runs/{id}", run),
         Mount("/", StaticFiles(directory=ASSETS / "webui", html=True)),
     ]
-    return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard)])
+    return Starlette(
+        routes=routes,
+        middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard)],
+        exception_handlers={VivaError: as_error},
+    )
 
 
 def _run_list(workspace: Workspace) -> RunList:
     listing = list_runs(workspace)
     damaged = [DamagedRun(id=run_id, error=cause) for run_id, cause in sorted(listing.damaged.items())]
     return RunList(runs=[Run.of(log) for log in listing.logs], damaged=damaged)
-
-
-def _json(record: BaseModel) -> Response:
-    return Response(record.model_dump_json(), media_type="application/json")
