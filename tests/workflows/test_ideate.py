@@ -160,7 +160,7 @@ def test_a_declared_change_of_the_kill_criterion_stands_on_top(viva, digested):
     change = {"kill_criterion": "Recall gains under 2 points.", "kill_criterion_change": "It is now weaker."}
     ideate(viva, {"*/review": lab.review(3), "*/rewrite": change})
     objections = only_idea(digested).current.split("## Problem")[0]
-    assert "It is now weaker. The draft's was: Recall gains under 5 points." in objections
+    assert "It is now weaker. Before, it was: Recall gains under 5 points." in objections
 
 
 def test_patches_are_applied_and_audited_and_a_failing_one_stays_as_an_objection(viva, digested):

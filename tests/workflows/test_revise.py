@@ -91,3 +91,19 @@ def test_the_researchers_settings_reach_the_agents_and_a_fatal_concern_rejects(v
     idea = frontmatter.load(digested.root / result["outputs"][0])
     assert (idea["status"], idea["target_venue"]) == ("rejected", "Kiln Letters")
     assert "It needs a factory." in idea["reason"]
+
+
+def test_a_revision_cannot_quietly_change_the_kill_criterion(viva, idea):
+    revise(viva, idea, "The gain was small.", script={"*/revise": {"kill_criterion": "Recall falls."}})
+    assert "Before, it was: Recall gains under 5 points." in idea.read_text().split("## Problem")[0]
+
+
+def test_a_branch_of_a_revision_or_a_search_leaves_the_idea_alone(viva, digested, idea):
+    revision = revise(viva, idea, "Shorter, please.")[1]["run"]
+    search = Model().finish(viva, "novelty", idea.stem)["run"]
+    before = idea.read_text()
+    for run in (revision, search):
+        model = Model({"*/judge": lab.prior_work("same")})
+        result = model.finish(viva, "branch", run, "--from", "idea/prior-art/judge", "--yes")
+        assert "Already done" in (digested.root / result["outputs"][0]).read_text()
+    assert idea.read_text() == before

@@ -57,7 +57,7 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit code."""
     log_to_stderr()
     try:
-        return build_app(arguments)(args=list(arguments), prog_name="viva", standalone_mode=False) or 0
+        return build_app(arguments)(args=list(arguments) or ["--help"], prog_name="viva", standalone_mode=False) or 0
     except VivaError as raised:
         error = raised
     except typer.Abort:

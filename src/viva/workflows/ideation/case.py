@@ -49,6 +49,7 @@ class Past:
     head: Idea = field(default_factory=Idea)
     own_sections: str = ""
     history: str = ""
+    kill_criterion: str = ""
 
 
 @dataclass

@@ -57,7 +57,8 @@ def open_objections(case: Case) -> list[str]:
             objections.append(f"{named.name} was {'retracted' if named.paper.retracted else 'withdrawn'}.")
         elif not named.paper and named.status in (Verification.NOT_FOUND, Verification.MISMATCH):
             objections.append(f"No record agrees with the paper that a model recalled for {named.name}. Look it up.")
-    if case.proposal.kill_criterion != case.draft.kill_criterion:
+    before = case.past.kill_criterion or case.draft.kill_criterion
+    if case.proposal.kill_criterion.split() != before.split():
         why = f" {case.rewrite.kill_criterion_change}" if case.rewrite and case.rewrite.kill_criterion_change else ""
-        objections.append(f"The kill criterion was changed.{why} The draft's was: {case.draft.kill_criterion}")
+        objections.append(f"The kill criterion was changed.{why} Before, it was: {before}")
     return objections

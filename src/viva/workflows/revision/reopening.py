@@ -18,7 +18,7 @@ from viva.workspace.claims import DigestedPaper, claim_ref, read_digest
 from viva.workspace.errors import BadInput
 from viva.workspace.files import content_hash, read_text, write_unless_edited
 from viva.workspace.ideas import Idea, find_idea
-from viva.workspace.markdown import inline
+from viva.workspace.markdown import inline, sections
 from viva.workspace.papers import Paper
 from viva.workspace.root import Workspace
 
@@ -44,6 +44,8 @@ class Reopened(BaseModel):
 def reopen(workspace: Workspace, path: str, feedback: str) -> Reopened:
     stored = find_idea(workspace, path)
     fields, own = layout.read_fields(stored), layout.own_sections(stored)
+    if not stored.idea.written:  # Dr. Heidi leaves the draft on top, and its rewrite below
+        fields |= {name: text for name, text in sections(stored.body).items() if name.startswith("revised version")}
     prose = " ".join([*fields.values(), own])
     if len(prose) > _MAX_CHARS:
         raise BadInput(
@@ -93,7 +95,8 @@ def rework(run: Run, before: Reopened, feedback: str) -> Case:
         *([f"  Your feedback: {inline(feedback)}"] if feedback else []),
         *(f"  Changed: {inline(change)}" for change in changes),
     ]
-    past = Past(before.head, before.own_sections, "\n".join([before.history, *entry]).strip())
+    history = "\n".join([before.history, *entry]).strip()
+    past = Past(before.head, before.own_sections, history, before.fields.get("kill_criterion", ""))
     return Case(
         sources,
         draft=proposal,
