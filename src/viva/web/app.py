@@ -11,6 +11,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from viva.engine.log import RunLog, list_runs, run_folder
+from viva.web import evidence
 from viva.web.answers import as_error, as_json
 from viva.web.guard import guard
 from viva.web.records import DamagedRun, Run, RunList
@@ -33,6 +34,7 @@ def create_app(workspace: Workspace) -> Starlette:
     routes = [
         Route("/api/runs", runs),
         Route("/api/runs/{id}", run),
+        *evidence.routes(workspace),
         Mount("/", StaticFiles(directory=ASSETS / "webui", html=True)),
     ]
     return Starlette(
