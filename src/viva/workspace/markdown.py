@@ -28,7 +28,7 @@ def bullets(lines: list[str], otherwise: str = "") -> str:
 
 def sections(body: str) -> dict[str, str]:
     """The text under each `##` heading, by its lower-case name. Of two with one name, the first counts."""
-    parts = re.split(r"^##[ \t]+(.+?)[ \t]*$", body, flags=re.MULTILINE)
+    parts = re.split(r"^##[^\S\n]+(.+?)[ \t]*$", body, flags=re.MULTILINE)
     found: dict[str, str] = {}
     for name, text in zip(parts[1::2], parts[2::2], strict=True):
         found.setdefault(name.lower(), text.strip())
@@ -38,12 +38,12 @@ def sections(body: str) -> dict[str, str]:
 def with_section(body: str, name: str, text: str) -> str:
     """The body with other text under a `##` heading, which is added at the end if there is none."""
     old = re.compile(
-        rf"^##[ \t]+{re.escape(name)}[ \t]*$.*?(?=^## |^---$|\Z)", re.MULTILINE | re.DOTALL | re.IGNORECASE
+        rf"^##[^\S\n]+{re.escape(name)}[ \t]*$.*?(?=^## |^---$|\Z)", re.MULTILINE | re.DOTALL | re.IGNORECASE
     )
     new = f"## {name}\n\n{text}\n\n"
     return (old.sub(lambda _: new, body, count=1) if old.search(body) else f"{body}\n\n{new}").strip()
 
 
 def heading(body: str) -> str | None:
-    found = re.search(r"^#[ \t]+(.+?)[ \t]*$", body, flags=re.MULTILINE)
+    found = re.search(r"^#[^\S\n]+(.+?)[ \t]*$", body, flags=re.MULTILINE)
     return found[1] if found else None

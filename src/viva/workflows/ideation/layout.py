@@ -32,7 +32,7 @@ _BY_VIVA = (
     *(heading.lower() for heading in (BEFORE_EXPERIMENT | AFTER_EXPERIMENT).values()),
 )
 _BULLET = re.compile(rf"^[-*] \*\*({'|'.join(EXPERIMENT.values())})(?::\*\*|\*\*:) *", re.MULTILINE | re.IGNORECASE)
-_NOT_THE_PITCH = re.compile(rf"# |\*\*({'|'.join(Status)})\.\*\* |\*[^*].*Model-written", re.IGNORECASE)
+_NOT_THE_PITCH = re.compile(rf"#\s|\*\*({'|'.join(Status)})\.\*\* |\*[^*].*Model-written", re.IGNORECASE)
 _USERS = "user"
 
 
