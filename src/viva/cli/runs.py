@@ -16,6 +16,8 @@ from viva.workspace.errors import BadInput
 from viva.workspace.root import Workspace
 
 app = typer.Typer()
+runs = typer.Typer()
+app.add_typer(runs, name="runs")
 
 RunId = Annotated[str | None, typer.Argument(metavar="[RUN]", help="Needed only when several runs are open.")]
 _EXIT_CODES = {State.NEEDS_APPROVAL: 3, State.PAUSED: 1, State.PARTIAL: 1, State.FAILED: 1}
@@ -62,6 +64,8 @@ def branch(
 
     workspace = workspace_of(context)
     original = RunLog(run_folder(workspace, run))
+    if original.started.is_imported:
+        raise BadInput(f"Run {original.id} is imported, so it has no step to make again.", "`viva serve` plays it.")
     departure = Departure(step, _values(changes, "accept_sum=12"), note)
     launch = Launch(backend, run_folder(workspace, recording) if recording else None, yes)
     return conclude(workspace, branch(workspace, original, departure, WORKFLOWS, launch), as_json)
@@ -92,15 +96,35 @@ def cancel(context: typer.Context, run: Annotated[str, typer.Argument(metavar="R
     show(standing, [f"Run {standing.run} is {standing.state}."], as_json)
 
 
-@app.command()
-def runs(context: typer.Context, as_json: Json = False) -> None:
+@runs.callback(invoke_without_command=True)
+def list_(context: typer.Context, as_json: Json = False) -> None:
     """List the runs, newest first."""
+    if context.invoked_subcommand:
+        return
     listing = list_runs(workspace_of(context))
-    reports = [report(log) for log in listing.logs]
-    rows = [{"id": r.run} | r.model_dump(include={"state", "workflow", "title", "tokens"}) for r in reports]
+    rows = [_row(log) for log in listing.logs]
     rows += [{"id": run_id, "state": State.FAILED, "error": cause} for run_id, cause in listing.damaged.items()]
     lines = [f"{row['id']}  {row['state']:<14}  {row.get('title') or row.get('error')}" for row in rows]
     show({"runs": rows}, lines or ["No runs yet. `viva digest` and `viva ideate` make them."], as_json)
+
+
+@runs.command("import")
+def import_(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="Its .jsonl file, or a folder that holds just one.")],
+    as_json: Json = False,
+) -> int:
+    """Turn a Claude Code transcript into an unaudited run that plays in the viewer."""
+    from viva.engine.transcripts.importing import import_transcript
+
+    workspace = workspace_of(context)
+    asked_before = context.parent is not None and context.parent.params["as_json"]
+    return conclude(workspace, import_transcript(workspace, path), as_json or asked_before)
+
+
+def _row(log: RunLog) -> dict[str, object]:
+    row = {"id": log.id} | report(log).model_dump(include={"state", "workflow", "title", "tokens"})
+    return row | ({"imported": True, "notice": log.started.notice} if log.started.is_imported else {})
 
 
 def conclude(workspace: Workspace, log: RunLog, as_json: bool) -> int:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, computed_field
 
 LOG_FORMAT = 1
+IMPORTED = "import"  # the `workflow` of a run that was read from a transcript
 
 
 class State(StrEnum):
@@ -148,6 +149,10 @@ class Started(BaseEvent):
     settings: dict[str, Any]
     specs: dict[str, str]
     forks: list[Fork] = []  # of a branch, oldest first
+
+    @property
+    def is_imported(self) -> bool:
+        return self.workflow == IMPORTED
 
     def inherits(self, key: str) -> bool:
         return bool(self.forks) and step_of(key) in self.forks[-1].kept

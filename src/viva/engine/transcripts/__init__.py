@@ -1,0 +1,1 @@
+"""Turning a Claude Code transcript into a run that plays."""
