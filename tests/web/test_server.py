@@ -76,8 +76,6 @@ def test_the_address_opens_the_named_run(runs):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"host": "0.0.0.0"}, "not a loopback"),
-        ({"host": ""}, "not a loopback"),
         ({"port": 70000}, "not a port"),
         ({"run_id": "nope"}, "no run `nope`"),
     ],

@@ -17,15 +17,16 @@ app = typer.Typer()
 @app.command()
 def serve(
     context: typer.Context,
-    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="Any but a loopback address needs the printed token.")] = "127.0.0.1",
     port: Port = 8765,
+    token: Annotated[bool, typer.Option("--token", help="Ask for a token on a loopback address too.")] = False,
     no_open: NoOpen = False,
     as_json: Json = False,
 ) -> None:
     """Watch your runs in a browser."""
     from viva.web.server import serve
 
-    serve(workspace_of(context), host, port, not no_open, on_ready=_announcer({}, [], as_json))
+    serve(workspace_of(context), host, port, not no_open, with_token=token, on_ready=_announcer({}, [], as_json))
 
 
 @app.command()

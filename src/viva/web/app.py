@@ -11,9 +11,9 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from viva.engine.log import RunLog, list_runs, run_folder
-from viva.web import evidence
+from viva.web import agent_log, evidence, live
 from viva.web.answers import as_error, as_json
-from viva.web.guard import guard
+from viva.web.guard import Guard
 from viva.web.records import DamagedRun, Run, RunList
 from viva.web.replay import replay
 from viva.workspace.assets import ASSETS
@@ -21,7 +21,7 @@ from viva.workspace.errors import VivaError
 from viva.workspace.root import Workspace
 
 
-def create_app(workspace: Workspace) -> Starlette:
+def create_app(workspace: Workspace, guard: Guard | None = None) -> Starlette:
     # Windows may list `.js` as plain text, and a browser runs no module of that type.
     mimetypes.add_type("text/javascript", ".js")
 
@@ -35,11 +35,13 @@ def create_app(workspace: Workspace) -> Starlette:
         Route("/api/runs", runs),
         Route("/api/runs/{id}", run),
         *evidence.routes(workspace),
+        *live.routes(workspace),
+        *agent_log.routes(workspace),
         Mount("/", StaticFiles(directory=ASSETS / "webui", html=True)),
     ]
     return Starlette(
         routes=routes,
-        middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard)],
+        middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard or Guard())],
         exception_handlers={VivaError: as_error},
     )
 

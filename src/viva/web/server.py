@@ -1,4 +1,4 @@
-"""Serving the viewer on a loopback port."""
+"""Serving the viewer on a port."""
 
 import errno
 import socket
@@ -9,10 +9,11 @@ from contextlib import suppress
 from urllib.parse import urlencode
 
 import uvicorn
+from starlette.applications import Starlette
 
 from viva.engine.log import run_folder
 from viva.web.app import create_app
-from viva.web.guard import is_loopback
+from viva.web.guard import Guard
 from viva.workspace.errors import BadInput, VivaError
 from viva.workspace.root import Workspace
 
@@ -24,27 +25,35 @@ def serve(
     open_browser: bool = True,
     run_id: str | None = None,
     *,
+    with_token: bool = False,
     on_ready: Callable[[str], None],
 ) -> None:
     """Serve until Ctrl-C. Once the port is bound, `on_ready` gets the address of the run list, or of `run_id`."""
-    query = "?" + urlencode({"run": run_folder(workspace, run_id).name}) if run_id else ""
-    config = uvicorn.Config(create_app(workspace), log_config=None, log_level="warning", lifespan="off", ws="none")
+    guard = Guard.of(host, with_token)
+    values = {"run": run_id and run_folder(workspace, run_id).name, "token": guard.token}
+    query = urlencode({name: value for name, value in values.items() if value})
+    config = uvicorn.Config(
+        create_app(workspace, guard), log_config=None, log_level="warning", lifespan="off", ws="none"
+    )
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
-        name = f"[{host}]" if ":" in host else host
-        url = f"http://{name}:{listener.getsockname()[1]}/{query}"
+        name = f"[{guard.name}]" if ":" in guard.name else guard.name
+        url = f"http://{name}:{listener.getsockname()[1]}/{query and '?'}{query}"
         on_ready(url)
         if open_browser:
             # A terminal browser doesn't return until it is closed, and would wait for a server that never starts.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn waits for every answer to end, and an open run's stream never would."""
+        assert isinstance(self.config.app, Starlette)
+        self.config.app.state.is_stopping = True
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    if not is_loopback(host):
-        raise BadInput(
-            f"`{host}` is not a loopback address, and the viewer has no login.",
-            "Use 127.0.0.1. To watch from another machine, forward the port with `ssh -L`.",
-        )
     if not 0 <= port <= 65535:
         raise BadInput(f"{port} is not a port.", "Give one from 1 to 65535, or 0 for any that is free.")
     try:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from viva.workspace.errors import BadInput
 from viva.workspace.files import Strings, as_list, read_yaml
@@ -25,11 +25,31 @@ class Section(BaseModel):
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
 
 
+class Price(Section):
+    """Dollars per million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cache_read: float = Field(0, ge=0)
+    cache_write: float = Field(0, ge=0)
+
+
+# Anthropic's list prices of December 2026. A write to the five-minute cache costs 1.25 times the input.
+PRICES = {
+    "claude-fable-5-2": Price(input=8, output=40, cache_read=0.2, cache_write=10),
+    "claude-opus-5-6": Price(input=4, output=20, cache_read=0.2, cache_write=5),
+    "claude-opus-5-5": Price(input=4, output=20, cache_read=0.2, cache_write=5),
+    "claude-sonnet-5-6": Price(input=2, output=10, cache_read=0.1, cache_write=2.5),
+    "claude-haiku-5-5": Price(input=0.1, output=0.5, cache_read=0.01, cache_write=0.125),
+}
+
+
 class Settings(Section):
     format: int = FORMAT
     backend: str | None = None
     model: str = "claude-opus-5-5"
     models: dict[str, str] = {}
+    prices: Annotated[dict[str, Price], AfterValidator(lambda own: PRICES | own)] = PRICES
     effort: Literal["low", "medium", "high", "xhigh", "max"] = "medium"
     concurrency: int = Field(4, ge=1, le=32)
     approval_tokens: int = Field(150_000, ge=0)
