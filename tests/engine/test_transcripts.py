@@ -127,11 +127,12 @@ def test_answers_come_from_the_main_file_when_the_subagents_files_are_gone(impor
     assert spoken(imported(transcript)) == SPOKEN
 
 
-def test_torn_and_odd_lines_cost_only_themselves(imported, transcript):
+def test_torn_and_odd_lines_cost_only_themselves(viva, imported, transcript):
     transcript.write_bytes(b'[]\n{"type": "user"}\n\n' + transcript.read_bytes() + b'{"type": "user", "mess\xc3')
     subagents = transcript.with_suffix("") / "subagents"
     (subagents / "agent-a.meta.json").write_text("{")
     (subagents / "agent-b.jsonl").write_bytes((subagents / "agent-b.jsonl").read_bytes()[:-30])
+    assert "skipped 3 damaged line(s), the first at line 1" in viva("runs", "import", transcript).err
     assert spoken(imported(transcript)) == SPOKEN
 
 
@@ -139,6 +140,7 @@ def test_torn_and_odd_lines_cost_only_themselves(imported, transcript):
     ("before", "key"),
     [
         ("", "sk-ant-" + "made-up0" * 4),
+        ("\x1b[32m", "sk-" + "made-up0" * 4),
         ("", "ghp_" + "x" * 30),
         ("", "AKIA" + "X" * 16),
         ("", "aB3" * 12),

@@ -166,5 +166,5 @@ def _name(agent_type: str) -> str:
 
 
 def _clean(text: str) -> str:
-    """Control characters would act on the terminal that lists the run."""
-    return masked(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)).strip()
+    """Colour codes and control characters would act on the terminal that lists the run."""
+    return masked(re.sub(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)).strip()

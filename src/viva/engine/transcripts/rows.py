@@ -131,14 +131,20 @@ def _own_files(folder: Path, pattern: str) -> list[Path]:
 
 def _rows(path: Path) -> list[Row]:
     rows: dict[str | int, Row] = {}
+    damaged = []
     # A crash can tear a line in the middle of a character.
     with path.open(encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(lines):
+        for number, line in enumerate(lines, 1):
             try:
                 row = Row.model_validate_json(line)
-            except ValidationError:
-                continue  # bookkeeping, as most rows are, or torn
-            rows.setdefault(row.uuid or number, row)
+            except ValidationError as error:
+                # Most rows are bookkeeping, which is passed over without a word.
+                if line.strip() and all(fault["loc"] != ("type",) for fault in error.errors()):
+                    damaged.append(number)
+            else:
+                rows.setdefault(row.uuid or number, row)
+    if rows and damaged:
+        logger.warning("%s: skipped %d damaged line(s), the first at line %d.", path, len(damaged), damaged[0])
     return list(rows.values())
 
 
