@@ -67,7 +67,7 @@ function openDialog(title, ...rest) {
 
 function download(paper) {
   const href = `api/highlighted?${new URLSearchParams({ paper })}`;
-  return html("a", { href, download: "" }, "Download the PDF with every stated claim highlighted");
+  return html("a", { href, download: "" }, "Download the highlighted PDF");
 }
 
 function sheet(paper, { number, width, height, marks }, status) {

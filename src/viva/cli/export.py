@@ -8,11 +8,31 @@ import typer
 from viva.cli.options import Json, workspace_of
 from viva.cli.output import show
 from viva.cli.runs import export_run
+from viva.engine.log import RunLog, run_folder
 
 app = typer.Typer()
 export = typer.Typer(help="Write files for other tools and people.", no_args_is_help=True)
 app.add_typer(export, name="export")
-export.command("run")(export_run)
+
+
+@export.command()
+def run(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="RUN")],
+    out: Annotated[Path, typer.Option(metavar="PATH", help="The file to write: a zip file, unless --html is given.")],
+    html: Annotated[bool, typer.Option("--html", help="Write one page that replays with no server.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write a bundle that a colleague can replay and branch from, or a page that replays in any browser."""
+    if not html:
+        export_run(context, name, out, force, as_json)
+        return
+    from viva.web.standalone import export_html
+
+    workspace = workspace_of(context)
+    path = export_html(workspace, RunLog(run_folder(workspace, name)), out, force)
+    show({"path": str(path)}, [f"Wrote {path}. Open it in a browser."], as_json)
 
 
 @export.command()
