@@ -1,6 +1,10 @@
 // Play, pause, step, position and speed, by pointer and by keyboard.
 
+import { landmark } from "./beats.js";
 import { button, html, svg } from "./dom.js";
+import { momentLink } from "./moment.js";
+import { toggleFollowing } from "./stage.js";
+import { timeline } from "./timeline.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8];
 const ICONS = {
@@ -9,8 +13,16 @@ const ICONS = {
   "Step back": "M6 6h2v12H6zM18 6v12l-9-6z",
   "Step forward": "M16 6h2v12h-2zM6 6v12l9-6z",
 };
+const KEY_NAMES = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
 
 export function controls(player) {
+  const link = momentLink(player);
+  const list = html("dl", { id: "shortcuts", popover: "auto" });
+  const keys = shortcuts(player, link, list);
+  for (const [key, what] of keys) {
+    list.append(html("dt", {}, html("kbd", {}, KEY_NAMES[key] ?? key)), html("dd", {}, what));
+  }
+  listenTo(keys);
   return html(
     "footer",
     { class: "controls" },
@@ -21,23 +33,46 @@ export function controls(player) {
       playButton(player),
       label(button({}, () => player.hold(player.position + 1)), "Step forward"),
     ),
-    slider(player),
-    speedMenu(player),
+    timeline(player),
+    html(
+      "div",
+      { class: "tools" },
+      speedMenu(player),
+      link,
+      html("button", { type: "button", class: "tool", popovertarget: list.id }, "Keys"),
+    ),
+    list,
   );
 }
 
-export function listenToKeys(player) {
-  const actions = new Map([
-    [" ", () => player.toggle()],
-    ["ArrowLeft", () => player.hold(player.position - 1)],
-    ["ArrowRight", () => player.hold(player.position + 1)],
-  ]);
+function shortcuts(player, link, list) {
+  const shift = (steps) => player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + steps] ?? player.speed);
+  return [
+    [" ", "Play or pause", () => player.toggle()],
+    ["ArrowLeft", "Step back", () => player.hold(player.position - 1)],
+    ["ArrowRight", "Step forward", () => player.hold(player.position + 1)],
+    ["[", "Previous marker", () => player.skip(-1, landmark)],
+    ["]", "Next marker", () => player.skip(1, landmark)],
+    ["-", "Slower", () => shift(-1)],
+    ["+", "Faster", () => shift(1)],
+    ["f", "Follow this idea or paper alone", () => toggleFollowing(player)],
+    ["l", "Copy a link to this moment", () => link.click()],
+    ["?", "Show these keys", () => list.togglePopover()],
+  ];
+}
+
+function listenTo(keys) {
+  const actions = new Map(keys.map(([key, , action]) => [key, action]));
   document.addEventListener("keydown", (event) => {
-    const usesKeyItself = event.target.closest(event.key === " " ? "button, select" : "input, select");
-    if (!actions.has(event.key) || usesKeyItself || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!actions.has(event.key) || event.altKey || event.ctrlKey || event.metaKey || isTaken(event)) return;
     event.preventDefault();
     actions.get(event.key)();
   });
+}
+
+function isTaken({ key, target }) {
+  if (target.closest("dialog, select, textarea, input:not([type=range])")) return true;
+  return key === " " ? target.closest("button, summary") : key.startsWith("Arrow") && target.closest("input");
 }
 
 function label(element, name) {
@@ -54,22 +89,10 @@ function playButton(player) {
   return element;
 }
 
-function slider(player) {
-  const input = html("input", { type: "range", min: 0, max: player.last, "aria-label": "Position" });
-  const count = html("span", { class: "count" });
-  input.addEventListener("input", () => player.hold(input.valueAsNumber));
-  player.watch(() => {
-    input.value = player.position;
-    count.textContent = `${player.position + 1} of ${player.beats.length}`;
-    input.setAttribute("aria-valuetext", count.textContent);
-  });
-  return html("div", { class: "position" }, input, count);
-}
-
 function speedMenu(player) {
   const options = SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`));
-  const menu = html("select", { "aria-label": "Speed" }, options);
-  menu.value = player.speed;
+  const menu = html("select", { class: "tool", "aria-label": "Speed" }, options);
+  player.watch(() => (menu.value = player.speed));
   menu.addEventListener("change", () => player.setSpeed(Number(menu.value)));
   return menu;
 }

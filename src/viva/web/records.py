@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from viva.engine.events import State
 from viva.engine.log import RunLog
+from viva.workspace.claims import Kind
 
 
 class Run(BaseModel):
@@ -45,6 +46,34 @@ class Line(BaseModel):
     text: str
     label: str = ""  # what code did about it, such as `Repaired`
     details: list[str] = []
+    short: list[str] = []  # an agent's `text`, in the pieces that it is spoken in
+
+
+class Work(BaseModel):
+    id: str
+    title: str
+
+
+class CitedClaim(BaseModel):
+    ref: str
+    kind: Kind
+    text: str
+    quote: str | None
+    page: int | None
+
+
+class PaperInPlay(Work):
+    role: str
+    claims: list[CitedClaim] = []
+
+
+class Mark(BaseModel):
+    """One item of an examiner's checklist, or one score."""
+
+    name: str
+    result: str
+    reason: str
+    line: int  # of the turn, at which it is made
 
 
 class TurnKind(StrEnum):
@@ -52,6 +81,7 @@ class TurnKind(StrEnum):
     PLAN = "plan"
     SPEECH = "speech"
     AUDIT = "audit"
+    REPAIR = "repair"
     DECISION = "decision"
     END = "end"
 
@@ -65,6 +95,10 @@ class Turn(BaseModel):
     about: str = ""
     lines: list[Line]
     verdict: str | None = None
+    audited: str | None = None  # the agent whose answer code speaks of
+    papers: list[PaperInPlay] = []  # those that come into play
+    found: list[Work] = []  # by the searches since the last turn
+    marks: list[Mark] = []
 
 
 class Scene(BaseModel):

@@ -2,16 +2,19 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 
-from viva.engine.events import Asked, Decided, Event, Planned, Settled
+from viva.engine.events import Asked, Decided, Event, Planned, Settled, Stepped, step_of
 from viva.engine.log import RunLog
-from viva.web.records import Replay, Run, Scene
+from viva.web.exhibits import Exhibits, found_by, opened_by
+from viva.web.records import PaperInPlay, Replay, Run, Scene, Turn, Work
 from viva.web.turns import closing_turn, turns_of
 
 
 def replay(log: RunLog) -> Replay:
-    scenes = [_scene(log, thread, events) for thread, events in _by_thread(log.events)]
+    exhibits = Exhibits(log.events)
+    scenes = [_scene(log, exhibits, thread, events) for thread, events in _by_thread(log.events)]
     closing = Scene(thread=None, subject=None, turns=[closing_turn(log)])
     return Replay(run=Run.of(log), agents=_agents(log), scenes=[*(scene for scene in scenes if scene.turns), closing])
 
@@ -23,15 +26,29 @@ def _agents(log: RunLog) -> list[str]:
     return list(dict.fromkeys([*(agent for agent in planned if agent in log.started.specs), *asked]))
 
 
-def _scene(log: RunLog, thread: str | None, events: list[Event]) -> Scene:
+def _scene(log: RunLog, exhibits: Exhibits, thread: str | None, events: list[Event]) -> Scene:
     subjects = (event.subject for event in events if thread and isinstance(event, Decided) and event.subject)
-    turns = [turn for event in events for turn in turns_of(event, log)]
-    return Scene(thread=thread, subject=next(subjects, None), turns=turns)
+    return Scene(thread=thread, subject=next(subjects, None), turns=list(_turns(log, exhibits, events)))
+
+
+def _turns(log: RunLog, exhibits: Exhibits, events: list[Event]) -> Iterator[Turn]:
+    """A step of code says nothing, so its papers come on with the next turn."""
+    papers: list[PaperInPlay] = []
+    found: list[Work] = []
+    for event in events:
+        if isinstance(event, Stepped):
+            papers += opened_by(event)
+            found += found_by(event)
+        elif isinstance(event, Settled):
+            papers += exhibits.named_in(event)
+        for turn in turns_of(event, log):
+            turn.papers, turn.found, papers, found = papers, found, [], []
+            yield turn
 
 
 def _by_thread(events: list[Event]) -> list[tuple[str | None, list[Event]]]:
     """Gather each thread at the place where it begins. Events outside any thread keep their order."""
-    paths = [re.sub(r"/attempt-\d+$", "", event.key).split("/") for event in events]
+    paths = [step_of(event.key).split("/") for event in events]
     threads = {path[0] for path in paths if len(path) > 1}
     begins: dict[str, int] = {}
     gathered: dict[tuple[int, int, str | None], list[Event]] = defaultdict(list)
