@@ -19,3 +19,14 @@ export function button(attributes, onClick, ...children) {
   element.addEventListener("click", onClick);
   return element;
 }
+
+/** Build a document that the server rendered. `special` makes the elements that are Viva's own, by tag. */
+export function tree(nodes, special = {}, inMaths = false) {
+  return nodes.map((node) => {
+    if (typeof node === "string") return node;
+    const { tag, attributes, children } = node;
+    if (Object.hasOwn(special, tag)) return special[tag](attributes);
+    if (!inMaths && tag !== "math") return html(tag, attributes, tree(children, special));
+    return fill(document.createElementNS("http://www.w3.org/1998/Math/MathML", tag), attributes, tree(children, {}, true));
+  });
+}

@@ -1,8 +1,8 @@
 // The page on which a run is chosen.
 
-import { character, COMPANY } from "./cast.js";
 import { html } from "./dom.js";
-import { badge, masthead, prose, time } from "./words.js";
+import { damagedRow, linkRow, rows, show } from "./rows.js";
+import { prose, time } from "./words.js";
 
 const FIRST_STEPS = [
   ["viva demo", "Watch a sample run. It needs no key and no network."],
@@ -10,37 +10,22 @@ const FIRST_STEPS = [
   ["viva ideate", "Have ideas drafted from your digests, and examined."],
 ];
 
-export function runsPage(root, { runs, damaged }) {
-  const rows = [...runs.map(runRow), ...damaged.map(damagedRow)];
-  root.append(
-    masthead(),
-    html(
-      "main",
-      { class: "page" },
-      html("div", { class: "company" }, COMPANY.map(character)),
-      html("h1", {}, rows.length ? "Choose a run" : "No runs yet"),
-      html("p", { class: "lede" }, "Models propose, code decides. Every run plays again here, from its log."),
-      html("ul", { class: "rows" }, rows.length ? rows : FIRST_STEPS.map(firstStepRow)),
-    ),
-  );
+export function runsPage(root, listing) {
+  const title = listing.runs.length + listing.damaged.length ? "Choose a run" : "No runs yet";
+  const lede = html("p", { class: "lede" }, "Every run plays again here, from its log.");
+  show(root, "Runs", "", html("h1", {}, title), lede, runRows(listing, "h2"));
 }
 
-function runRow(run) {
-  const link = html(
-    "a",
-    { class: "row", href: `?${new URLSearchParams({ run: run.id })}` },
-    html("h2", {}, run.title || run.id),
-    badge(run.state),
-    html("p", {}, time(run.started_at), " · ", run.id),
-    run.notice && html("p", { class: "caveat" }, prose(run.notice)),
-  );
-  return html("li", {}, link);
+export function runRows({ runs, damaged }, heading) {
+  const items = [...runs.map((run) => runRow(run, heading)), ...damaged.map(({ id, error }) => damagedRow(heading, id, error))];
+  return rows(items.length ? items : FIRST_STEPS.map((step) => firstStepRow(step, heading)));
 }
 
-function damagedRow({ id, error }) {
-  return html("li", { class: "row" }, html("h2", {}, id), badge("damaged"), html("p", {}, prose(error)));
+function runRow(run, heading) {
+  const notice = run.notice && html("p", { class: "caveat brief" }, prose(run.notice));
+  return linkRow({ run: run.id }, heading, run.title || run.id, [run.state], html("p", {}, time(run.started_at), " · ", run.id), notice);
 }
 
-function firstStepRow([command, effect]) {
-  return html("li", { class: "row" }, html("h2", {}, html("code", {}, command)), html("p", {}, effect));
+function firstStepRow([command, effect], heading) {
+  return html("li", { class: "row" }, html(heading, {}, html("code", {}, command)), html("p", {}, effect));
 }

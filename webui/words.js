@@ -1,9 +1,10 @@
 // The pieces of text that every page shows alike.
 
+import { isExport } from "./api.js";
 import { html } from "./dom.js";
 
 const TONES = {
-  good: ["clean", "accept", "pass", "accepted", "revised", "digested", "done", "repaired"],
+  good: ["clean", "accept", "pass", "accepted", "revised", "digested", "done", "repaired", "pursuing"],
   mixed: ["adjacent", "improve", "patch", "unchecked", "partial", "waiting", "paused", "needs_approval", "dropped"],
   bad: ["direct-collision", "reject", "downgrade", "rejected", "failed", "refused", "damaged"],
 };
@@ -51,7 +52,14 @@ export function time(iso) {
   return html("time", { datetime: iso }, text);
 }
 
+const PLACES = { Home: "", Runs: "?page=runs", Library: "?page=library", Map: "?page=map" };
+
 export function masthead(...children) {
+  if (isExport) return html("header", { class: "masthead" }, html("span", { class: "brand" }, "Viva"), children);
   const home = html("a", { class: "brand", href: "./" }, html("img", { src: "icon.svg", alt: "" }), "Viva");
-  return html("header", { class: "masthead" }, home, ...children);
+  const links = Object.entries(PLACES).map(([name, query]) => {
+    const isHere = location.search.split("&")[0] === query;
+    return html("a", { href: `./${query}`, "aria-current": isHere ? "page" : "false" }, name);
+  });
+  return html("header", { class: "masthead" }, home, children, html("nav", { "aria-label": "Pages" }, links));
 }

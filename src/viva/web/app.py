@@ -14,6 +14,7 @@ from viva.engine.log import RunLog, list_runs, run_folder
 from viva.web import agent_log, evidence, live
 from viva.web.answers import as_error, as_json
 from viva.web.guard import Guard
+from viva.web.pages.routes import routes as page_routes
 from viva.web.records import DamagedRun, Run, RunList
 from viva.web.replay import replay
 from viva.workspace.assets import ASSETS
@@ -37,6 +38,7 @@ def create_app(workspace: Workspace, guard: Guard | None = None) -> Starlette:
         *evidence.routes(workspace),
         *live.routes(workspace),
         *agent_log.routes(workspace),
+        *page_routes(workspace),
         Mount("/", StaticFiles(directory=ASSETS / "webui", html=True)),
     ]
     return Starlette(

@@ -1,0 +1,1 @@
+"""What the viewer shows of the library, the inbox and the ideas."""
