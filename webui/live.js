@@ -30,7 +30,10 @@ export function followRun(run, onReplay) {
     // A browser allows six connections to a server, which tabs in the background would use up.
     if (document.hidden) return;
     source = new EventSource(`${pathOf(run)}/events`);
-    source.onopen = () => tell("");
+    source.onopen = () => {
+      tell("");
+      refresh(); // the last one may have failed with the connection
+    };
     source.onmessage = refresh;
     source.onerror = () => {
       const isOver = source.readyState === EventSource.CLOSED;

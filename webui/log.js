@@ -12,10 +12,14 @@ export async function showLog(runId, agent, thread) {
   const body = html("div", { class: "log-body" }, html("p", { class: "about" }, "Loading…"));
   const title = html("h2", { id: "log-title" }, `${speakerName(agent)}'s log`, thread && ` · ${spaced(thread)}`);
   const close = button({}, () => dialog.close(), "Close");
-  const dialog = html("dialog", { class: "log", "aria-labelledby": "log-title" }, html("header", {}, title, close), body);
+  const widen = () => {
+    dialog.close();
+    showLog(runId, agent, null);
+  };
+  const header = html("header", {}, title, thread && button({}, widen, "Whole run"), close);
+  const dialog = html("dialog", { class: "log", "aria-labelledby": "log-title" }, header, body);
   dialog.addEventListener("close", () => dialog.remove());
   dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-  dialog.addEventListener("keydown", (event) => event.stopPropagation()); // or they would steer the replay behind
   document.body.append(dialog);
   dialog.showModal();
   await fill(body, get(`${path}/log`), ({ steps }) => {
@@ -52,7 +56,7 @@ function totals(attempts) {
     ? "Tokens are estimated from the length of the text, and no cost is given."
     : "No cost is given: `prices` in viva.yaml had none for this model when the run began.";
   return [
-    html("dl", { class: "figures" }, Object.entries(figures).map(figure)),
+    html("dl", { class: "log-totals" }, Object.entries(figures).map(figure)),
     answered.length > 0 && !figures.Cost && html("p", { class: "about" }, prose(why)),
   ];
 }
@@ -154,7 +158,8 @@ function valueView(value) {
 }
 
 function diff(changes) {
-  const words = (spans) => html("p", { class: "kept" }, spans.map(({ kind, text }) => html(SPANS[kind], {}, text)));
+  const span = ({ kind, text }) => [text.match(/^\s*/)[0], html(SPANS[kind], {}, text.trimStart())];
+  const words = (spans) => html("p", { class: "kept" }, spans.map(span));
   return fields(changes.map(({ field, spans }) => [field, words(spans)]));
 }
 
