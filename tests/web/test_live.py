@@ -1,13 +1,15 @@
 import json
 import shutil
+import threading
 from contextlib import ExitStack, contextmanager
 
 import httpx2
 import pytest
 from filelock import FileLock
 
+from support import anthropic_server
 from support.browser import chromium, viewer, watched_page
-from support.lab import A, Model, proposal, review
+from support.lab import A, Model, proposal, review, sound_answer
 from viva.engine.cost import dollars
 from viva.engine.events import Answered, Approved, Decided, State, Stopped, Usage
 from viva.engine.log import RunLog, run_folder
@@ -86,6 +88,33 @@ def test_an_open_stream_does_not_keep_the_server_from_stopping(runs):
             messages = outliving.enter_context(stream(address, "open"))
             next(messages)
         assert list(messages) == []
+
+
+def test_an_approval_is_answered_while_the_model_still_works(library, viva, monkeypatch, tmp_path):
+    may_answer = threading.Event()
+
+    def respond(body):
+        may_answer.wait(30)
+        is_check = "rulings" in body["output_config"]["format"]["schema"]["properties"]
+        task = "\n".join(part["text"] for part in body["messages"][0]["content"])
+        return anthropic_server.message(json.dumps(sound_answer(f"{A}/{'fact-check' if is_check else 'read-1'}", task)))
+
+    settings = "embeddings: false\napproval_tokens: 0\nprices: {fictional-model: {input: 10, output: 50}}\n"
+    (library.root / "viva.yaml").write_text(settings)
+    with anthropic_server.AnthropicServer(respond) as model:
+        for name, value in {"HOME": tmp_path, "ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "none"}.items():
+            monkeypatch.setenv(name, str(value))
+        run_id = viva("digest", A)["run"]
+        with viewer(library.root) as address:
+            headers = {"Origin": address.rstrip("/")}
+            with httpx2.Client(base_url=f"{address}api/runs/", headers=headers, trust_env=False, timeout=30) as user:
+                assert user.post(f"{run_id}/approve", json={"changes": []}).status_code == 422
+                assert user.post(f"{run_id}/approve", json={}).json()["state"] == "paused"
+                assert user.post(f"{run_id}/approve", json={}).status_code == 422
+                may_answer.set()
+                assert user.get(f"{run_id}/events").text.endswith('event: closed\ndata: "done"\n\n')
+                steps = user.get(f"{run_id}/log").json()["steps"]
+    assert [attempt["dollars"] for step in steps for attempt in step["attempts"]] == [0.002, 0.002]
 
 
 def test_the_log_has_the_diff_of_a_repair_and_of_a_rewrite(planned, viva):
