@@ -24,5 +24,7 @@ function entry({ id, title, role, claims }) {
   const name = isExport ? html("span", {}, title) : html("a", { href: `?${new URLSearchParams({ paper: id })}` }, title);
   if (!claims.length) return html("li", {}, name, html("p", { class: "about" }, spaced(role)));
   const summary = `${spaced(role)} · ${claims.length} ${claims.length === 1 ? "claim" : "claims"} cited`;
-  return html("li", {}, name, html("details", {}, html("summary", { class: "about" }, summary), claims.map((claim) => claimView(claim))));
+  const cited = html("details", {}, html("summary", { class: "about" }, summary));
+  cited.addEventListener("toggle", () => cited.append(...claims.map((claim) => claimView(claim))), { once: true });
+  return html("li", {}, name, cited);
 }

@@ -25,7 +25,8 @@ export function mood(agent, { turn, line, heard }) {
     return agent === null ? "stern" : "worried";
   }
   if (turn.verdict) return (heard.includes(agent) && temper[tone(turn.verdict)]) || "calm";
-  const tones = turn.marks.filter((mark) => mark.line === line).map((mark) => tone(mark.result));
+  const latest = Math.max(...turn.marks.map((mark) => mark.line).filter((made) => made <= line));
+  const tones = turn.marks.filter((mark) => mark.line === latest).map((mark) => tone(mark.result));
   const worst = ["bad", "mixed", "good"].find((name) => tones.includes(name));
   if (agent === turn.agent) return temper[worst ?? "speaking"] ?? "calm";
   return (agent === "lead-researcher" && temper[worst]) || "calm";

@@ -38,7 +38,9 @@ function sceneList(player) {
     (current) => {
       list.querySelector("[aria-current]")?.removeAttribute("aria-current");
       current.setAttribute("aria-current", "true");
-      list.scrollLeft = current.offsetLeft - (list.clientWidth - current.offsetWidth) / 2;
+      requestAnimationFrame(() => {
+        list.scrollLeft = current.offsetLeft - (list.clientWidth - current.offsetWidth) / 2;
+      });
     },
   );
   return list;

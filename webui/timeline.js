@@ -6,7 +6,7 @@ import { tone } from "./moods.js";
 import { spaced } from "./words.js";
 
 const SLOTS = 120; // more markers than this would run together
-const SHAPES = { scene: "M-1 1h2v14h-2z", refusal: "M0 3l5 10H-5z", verdict: "M-4.5 8a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0" };
+const SHAPES = { scene: "M-.75 13h1.5v9h-1.5z", refusal: "M0 1l5 10H-5z", verdict: "M-4.5 6a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0" };
 const RANKS = Object.keys(SHAPES);
 
 export function timeline(player) {
@@ -29,13 +29,14 @@ export function timeline(player) {
   return html("div", { class: "position" }, html("div", { class: "timeline" }, track, input), count);
 }
 
-/** The positions to mark: in each slot, the one that matters most. */
+/** The positions to mark: in each slot, the last of those that matter most. */
 function thinned({ beats }) {
-  const rank = (position) => (position === undefined ? -1 : RANKS.indexOf(landmark(beats[position])));
+  const rank = (position) => (position === undefined ? 0 : RANKS.indexOf(landmark(beats[position])));
   const slots = new Map();
   for (const position of beats.keys()) {
-    const slot = Math.floor((position * SLOTS) / beats.length);
-    if (rank(position) > rank(slots.get(slot))) slots.set(slot, position);
+    // A scene opens right after a verdict, so its tick has a slot of its own.
+    const slot = `${Math.floor((position * SLOTS) / beats.length)} ${landmark(beats[position]) === "scene"}`;
+    if (rank(position) >= rank(slots.get(slot))) slots.set(slot, position);
   }
   return [...slots.values()];
 }

@@ -71,11 +71,11 @@ def test_pause_holds_the_replay_and_play_resumes_it(page, teapots):
 def test_a_higher_speed_gets_further(page, teapots):
     page.get_by_label("Speed").select_option("8")
     page.clock.run_for(5_000)
-    assert position(page) == 11
+    assert position(page) == 12
 
 
 def test_keys_step_through_the_speakers_and_the_transcript_follows_both_ways(page, teapots):
-    for _ in range(5):
+    for _ in range(6):
         page.keyboard.press("ArrowRight")
     expect(page.get_by_label("Now speaking")).to_contain_text("Nobody grooves spouts.")
     expect(page.get_by_label("Cast").locator("[aria-current=true]")).to_have_text("Novelty checker")
@@ -113,9 +113,9 @@ def test_markup_in_any_field_stays_text(page, runs, url):
     )
     injected = page.locator("img[src=x], a[href^=javascript]")
     page.goto(url)
-    expect(page.get_by_role("heading", level=2)).to_have_text(HOSTILE)
+    expect(page.get_by_role("link", name=HOSTILE)).to_be_visible()
     expect(injected).to_have_count(0)
-    page.get_by_role("heading", level=2).click()
+    page.get_by_role("link", name=HOSTILE).click()
     go_to_end(page)
     expect(page.get_by_label("Now speaking")).to_contain_text(HOSTILE)
     expect(page.get_by_label("Cast").get_by_role("listitem")).to_have_count(3)

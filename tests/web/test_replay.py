@@ -1,4 +1,4 @@
-from viva.engine.events import Audited, Decided, Outcome, Problem, Remedy, State, Stopped
+from viva.engine.events import Audited, Decided, Outcome, Problem, Remedy, State, Stepped, Stopped
 from viva.web.replay import replay
 
 
@@ -15,7 +15,7 @@ def test_interleaved_threads_play_one_after_another(runs):
         (None, None),
     ]
     speakers = [turn.agent for turn in scenes[1].turns]
-    assert speakers == [None, "lead-researcher", "novelty-checker", "reviewer", "idea-validator", None]
+    assert speakers == [None, None, "lead-researcher", "novelty-checker", "reviewer", "idea-validator", None]
 
 
 def test_steps_of_code_and_earlier_stops_are_not_told(runs):
@@ -71,3 +71,31 @@ def test_an_interrupted_run_says_so(runs):
     closing = replay(runs.write("a", Decided(key="p/found", text="Two hits."))).scenes[-1].turns[0]
     assert closing.verdict == "paused"
     assert "interrupted" in closing.lines[0].text
+
+
+def test_a_refusal_is_followed_by_its_repair(runs):
+    refusal = Problem(path=("claims", 0, "quote"), message="Not in the paper.")
+    log = runs.write(
+        "a",
+        Audited(key="p/read/attempt-1", agent="digester", attempt=1, problems=[refusal]),
+        Audited(key="p/read/attempt-2", agent="digester", attempt=2, problems=[]),
+        runs.said("p/read", "digester", "Done.", answer={"claims": [{"quote": "Tea is wet."}]}),
+    )
+    refused, repaired, _ = replay(log).scenes[1].turns
+    assert (refused.kind, repaired.kind, repaired.audited) == ("audit", "repair", "digester")
+    assert repaired.lines[0].details == ["It reads: Tea is wet."]
+
+
+def test_speech_is_cut_into_short_lines_and_loses_no_word(runs):
+    text = "Tea is wet. So is milk, on most days. " + "Spouts drip and " * 30 + "lids rattle. That is all."
+    short = replay(runs.write("a", runs.said("p/read", "digester", text))).scenes[1].turns[0].lines[0].short
+    assert short[0] == "Tea is wet. So is milk, on most days."
+    assert " ".join(short) == text
+    assert max(map(len, short)) <= 175
+
+
+def test_an_answer_of_an_unknown_shape_still_plays(runs):
+    answer = {"citations": ["p", {"id": 3}, {"id": "q", "claims": ["c1"]}], "works": 7, "c1": {"outcome": []}}
+    step = Stepped(key="p/search", input="", result={"works": [None], "paper": "p", "claims": 1})
+    turn = replay(runs.write("a", step, runs.said("p/draft", "scribe", "Hello.", answer=answer))).scenes[1].turns[0]
+    assert ([paper.title for paper in turn.papers], turn.found, turn.marks) == (["q"], [], [])

@@ -67,13 +67,13 @@ def found_by(event: Stepped) -> list[Work]:
 
 
 def marks_of(event: Settled, lines: list[str]) -> list[Mark]:
-    """A mark is made with the line that opens with its name, such as `C1, holds.`, or else with the last line."""
+    """A mark is made with the line that opens with its name, such as `C1, holds.`, or else at once."""
     marks, openings = [], [text.partition(",")[0].lower() for text in lines]
     for name, value in (event.answer or {}).items():
         for judged in _shaped(_Judged, [value]):
-            line = openings.index(name) if name in openings else len(lines) - 1
+            line = openings.index(name) if name in openings else 0
             if judged.result:
-                marks.append(Mark(name=name, result=judged.result, reason=judged.reason, line=max(line, 0)))
+                marks.append(Mark(name=name, result=judged.result, reason=judged.reason, line=line))
     return marks
 
 

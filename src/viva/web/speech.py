@@ -6,6 +6,7 @@ import textwrap
 from viva.evidence.sentences import sentences
 
 _GLANCE = 160
+_STUB = 30  # an opening such as `C2, fixable.` stays with what follows it
 _LONGEST = 200  # a sentence a little over a glance reads better whole than in halves
 
 
@@ -14,6 +15,8 @@ def short_lines(text: str) -> list[str]:
     for sentence in sentences(text):
         if lines and len(lines[-1]) + len(sentence) < _GLANCE:
             lines[-1] += f" {sentence}"
+        elif lines and len(lines[-1]) < _STUB:
+            lines += _even_parts(f"{lines.pop()} {sentence}")
         else:
             lines += _even_parts(sentence)
     return lines
