@@ -9,8 +9,11 @@ from support.anthropic_server import AnthropicServer, error, message
 from support.lab import PAPERS, A
 from viva.engine.audit import Answer, Part
 from viva.engine.events import Outcome
+from viva.engine.log import run_folder
 from viva.engine.report import report
-from viva.engine.runner import Launch, Workflow, start
+from viva.engine.run import Consent
+from viva.engine.runner import Launch, Workflow, advance, start
+from viva.workflows.registry import WORKFLOWS
 from viva.workspace.root import Workspace
 
 KEY = "dummy-key-for-loopback"
@@ -161,3 +164,10 @@ def test_a_coding_agent_is_offered_the_web_only_if_the_setting_allows(workspace,
     (workspace.root / "viva.yaml").write_text(f"web_search: {setting}")
     (task,) = look_on_the_web(Workspace.open(workspace.root)).tasks
     assert ("web search tool" in Path(task.task_file).read_text()) is setting
+
+
+def test_once_consent_is_withdrawn_no_further_call_is_made(viva, digested, claude):
+    folder, consent = run_folder(digested, viva("ideate", "--count", 1)["run"]), Consent("viewer")
+    claude.respond = lambda body: (consent.withdrawn.set(), sound(body))[1]
+    assert (advance(digested, folder, WORKFLOWS, consent).state, len(claude.requests)) == ("paused", 1)
+    assert viva("next")["state"] == "done"

@@ -43,6 +43,7 @@ _CONTEXT_MARGIN = 12_000  # what a workflow may put around `context_chars` of so
 class Consent:
     how: str
     changes: dict[str, str] = field(default_factory=dict)
+    withdrawn: threading.Event = field(default_factory=threading.Event)  # once set, no further step begins
 
 
 @dataclass(frozen=True)
@@ -231,6 +232,8 @@ class Run:
                 raise
 
     def _check_not_halted(self) -> None:
+        if self._consent and self._consent.withdrawn.is_set():
+            raise Paused("The viewer that approved this run was stopped.", "`viva next` goes on with it.")
         if self._halted.is_set():
             raise Waiting
 

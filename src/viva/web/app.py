@@ -1,6 +1,7 @@
 """The viewer's routes."""
 
 import mimetypes
+import threading
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -41,11 +42,13 @@ def create_app(workspace: Workspace, guard: Guard | None = None) -> Starlette:
         *page_routes(workspace),
         Mount("/", StaticFiles(directory=ASSETS / "webui", html=True)),
     ]
-    return Starlette(
+    app = Starlette(
         routes=routes,
         middleware=[Middleware(BaseHTTPMiddleware, dispatch=guard or Guard())],
         exception_handlers={VivaError: as_error},
     )
+    app.state.stopping = threading.Event()
+    return app
 
 
 def _run_list(workspace: Workspace) -> RunList:

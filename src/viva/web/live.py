@@ -58,7 +58,8 @@ def routes(workspace: Workspace) -> list[Route]:
         except ValidationError as error:
             raise VivaError(f"This is no approval: {describe(error)}.", "Send `changes`, by name.") from error
         log = await run_in_threadpool(log_of, request)
-        return as_json(_standing(await run_in_threadpool(_approve, workspace, log, changes)))
+        consent = Consent("viewer", changes, withdrawn=request.app.state.stopping)
+        return as_json(_standing(await run_in_threadpool(_approve, workspace, log, consent)))
 
     return [
         Route("/api/runs/{id}/events", events),
@@ -75,7 +76,7 @@ async def _stream(request: Request, folder: Path, sent: int) -> AsyncIterator[st
     """An event's id is its number in the log, from 1."""
     yield "retry: 1000\n\n"
     seen = None
-    while not getattr(request.app.state, "is_stopping", False):
+    while not request.app.state.stopping.is_set():
         try:
             if (stamp := _stamp(folder)) is None or stamp != seen:
                 seen, log = stamp, await run_in_threadpool(RunLog, folder)
@@ -100,7 +101,7 @@ def _stamp(folder: Path) -> tuple[int, int] | None:
     return status.st_size, status.st_mtime_ns
 
 
-def _approve(workspace: Workspace, log: RunLog, changes: dict[str, str]) -> RunLog:
+def _approve(workspace: Workspace, log: RunLog, consent: Consent) -> RunLog:
     """Return once the approval is on record or refused. The run goes on behind."""
     from viva.workflows.registry import WORKFLOWS  # slow to load, and most visits approve nothing
 
@@ -108,7 +109,7 @@ def _approve(workspace: Workspace, log: RunLog, changes: dict[str, str]) -> RunL
 
     def work() -> None:
         try:
-            ended.set_result(advance(workspace, log.folder, WORKFLOWS, Consent("viewer", changes)))
+            ended.set_result(advance(workspace, log.folder, WORKFLOWS, consent))
         except Exception as error:
             ended.set_exception(error)
 

@@ -49,7 +49,7 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Uvicorn waits for every answer to end, and an open run's stream never would."""
         assert isinstance(self.config.app, Starlette)
-        self.config.app.state.is_stopping = True
+        self.config.app.state.stopping.set()
         await super().shutdown(sockets)
 
 

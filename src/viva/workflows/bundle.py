@@ -23,7 +23,7 @@ from viva.workspace.root import Workspace
 
 _README = """# {title}
 
-This folder is a Viva workspace that holds the run `{run}` ({state}).
+This folder is a Viva workspace that holds the run `{run}` ({state}). {notice}
 
 - `decisions.md` tells what each agent said and what code ruled.
 - `manifest.json` lists the papers with their PDFs' hashes, the searches with their dates, and the models.
@@ -70,7 +70,7 @@ def _contents(workspace: Workspace, log: RunLog) -> dict[str, str]:
         if isinstance(event, Answered)
     }
     texts |= {
-        "README.md": _README.format(title=log.started.title, run=log.id, state=log.state),
+        "README.md": _README.format(title=log.started.title, run=log.id, state=log.state, notice=log.started.notice),
         "decisions.md": "\n\n".join(_decisions(log)) + "\n",
         "manifest.json": json.dumps(_manifest(log, papers), indent=2, ensure_ascii=False) + "\n",
         "viva.yaml": yaml.safe_dump(clean(log.started.settings) | {"backend": None}, sort_keys=False),
