@@ -11,8 +11,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from itertools import count, islice
 from pathlib import Path
+
+from playwright.sync_api import Page
 
 from viva.engine.log import RunLog, begin_log
 
@@ -44,6 +47,21 @@ def write_long_run(root: Path) -> None:
     begin_log(root / "runs/long", [*opening, *islice(copies, EVENTS - len(opening) - 1), events[-1]])
 
 
+def timed_jumps(page: Page, places: list[int]) -> Iterator[tuple[float, float]]:
+    """Each jump's wall time, and the CPU time of the page's main thread, which other programs don't inflate."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable")
+
+    def cpu_ms() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(float(metric["value"]) for metric in metrics if metric["name"] == "ThreadTime")
+
+    slider = page.get_by_label("Position").element_handle()
+    for place in places:
+        before = cpu_ms()
+        yield slider.evaluate(JUMP, place), cpu_ms() - before
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder) / "demo"
@@ -51,12 +69,12 @@ def main() -> None:
         with viewer(root) as url, chromium() as browser:
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.goto(url + "?run=long")
-            slider = page.get_by_label("Position")
-            beats = int(slider.get_attribute("max") or 0) + 1
-            times = sorted(slider.evaluate(JUMP, place) for place in random.Random(0).sample(range(beats), JUMPS))
+            beats = int(page.get_by_label("Position").get_attribute("max") or 0) + 1
+            jumps = list(timed_jumps(page, random.Random(0).sample(range(beats), JUMPS)))
     print(f"{EVENTS:,} events, {beats:,} positions, {JUMPS} random jumps")
-    high = times[JUMPS * 95 // 100 - 1]
-    print(f"median {statistics.median(times):.0f} ms, 95th percentile {high:.0f} ms, worst {times[-1]:.0f} ms")
+    for clock, times in zip(("wall", "CPU"), map(sorted, zip(*jumps, strict=True)), strict=True):
+        middle, high = statistics.median(times), times[JUMPS * 95 // 100 - 1]
+        print(f"{clock}: median {middle:.0f} ms, 95th percentile {high:.0f} ms, worst {times[-1]:.0f} ms")
 
 
 if __name__ == "__main__":
