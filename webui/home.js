@@ -29,8 +29,8 @@ export function homePage(root, { runs, damaged }, { ideas }) {
     html(
       "div",
       { class: "columns" },
-      html("div", {}, recent, inboxSection()),
-      section("Ideas", ideas.length ? rows(ideas.map(ideaRow)) : empty(noIdeas)),
+      html("div", {}, recent, section("Ideas", ideas.length ? rows(ideas.map(ideaRow)) : empty(noIdeas))),
+      inboxSection(),
     ),
   );
 }

@@ -1,6 +1,7 @@
 """The library, kept in memory: looking through a large one's folders takes far longer than a page may."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,7 +51,7 @@ class _View:
 
 class Library:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._workspace, self._holdings = workspace, Holdings(workspace)
         self._reader, self._lock = ThreadPoolExecutor(1), Lock()
         self._reading: Future[_View] | None = None
         self._view: _View | None = None
@@ -78,25 +79,31 @@ class Library:
         raise BadInput(f"The library has no paper `{name}`.", "Add it with `viva add`.")
 
     def _folders(self, ids: list[str]) -> dict[str, Path]:
-        held = self._current().by_id
+        held = self._current(ids).by_id
         return {name: held[name][1] for name in ids if name in held}
 
     def _stored(self, folder: Path) -> StoredPaper:
         confine(self._workspace, folder / "metadata.json")
         return read_paper(folder)
 
-    def _current(self) -> _View:
+    def _current(self, wanted: Sequence[str] = ()) -> _View:
+        """A large library answers from its last reading, unless that lacks a `wanted` paper."""
         with self._lock:
+            if self._reading and self._reading.done():
+                self._collect()
             view = self._view
-            must_wait = view is None or len(view.listed) <= SMALL
-            is_due = view is None or must_wait or time.monotonic() - view.read_at > _FRESH_SECONDS
-            if is_due and not self._reading:
-                self._reading = self._reader.submit(_read, self._workspace, view.rows if view else {})
-            if (reading := self._reading) and (must_wait or reading.done()):
-                self._reading = None
-                self._view = reading.result()
+            is_small = view is not None and len(view.listed) <= SMALL
+            if not self._reading and (not view or is_small or time.monotonic() - view.read_at > _FRESH_SECONDS):
+                self._reading = self._reader.submit(_read, self._workspace, self._holdings, view)
+            if not view or is_small or any(name not in view.by_id for name in wanted):
+                self._collect()
             assert self._view
             return self._view
+
+    def _collect(self) -> None:
+        reading, self._reading = self._reading, None
+        if reading:
+            self._view = reading.result()
 
 
 def _found(view: _View, query: str, k: int) -> list[PaperRow]:
@@ -104,8 +111,9 @@ def _found(view: _View, query: str, k: int) -> list[PaperRow]:
     return [view.by_id[hit.paper.id][0] for hit in hits if hit.paper.id in view.by_id]
 
 
-def _read(workspace: Workspace, known: dict[Holding, PaperRow]) -> _View:
-    with Holdings(workspace).current() as holdings:
+def _read(workspace: Workspace, holdings: Holdings, last: _View | None) -> _View:
+    known = last.rows if last else {}
+    with holdings.current():
         rows = {one: known.get(one) or _row(workspace, holdings.at(one.folder), one) for one in holdings.all()}
         by_folder = {one.folder: row for one, row in rows.items()}
         for path in workspace.papers.glob("*/*"):
@@ -114,7 +122,8 @@ def _read(workspace: Workspace, known: dict[Holding, PaperRow]) -> _View:
                 by_folder[folder] = PaperRow(id=path.name, title=path.name, error=fault)
     listed = sorted(by_folder.values(), key=lambda row: (bool(row.error), row.is_digested, row.published), reverse=True)
     by_id = {row.id: (row, workspace.papers / folder) for folder, row in reversed(by_folder.items())}
-    return _View(rows, listed, by_id, library_index(workspace, full_text=False), time.monotonic())
+    index = last.index if last and known.keys() == rows.keys() else library_index(workspace, full_text=False)
+    return _View(rows, listed, by_id, index, time.monotonic())
 
 
 def _row(workspace: Workspace, stored: StoredPaper, holding: Holding) -> PaperRow:
