@@ -7,7 +7,6 @@ import typer
 
 from viva.cli.options import Json, workspace_of
 from viva.cli.output import show
-from viva.cli.runs import export_run
 from viva.engine.log import RunLog, run_folder
 
 app = typer.Typer()
@@ -25,14 +24,13 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Write a bundle that a colleague can replay and branch from, or a page that replays in any browser."""
-    if not html:
-        export_run(context, name, out, force, as_json)
-        return
     from viva.web.standalone import export_html
+    from viva.workflows.bundle import export_run
 
     workspace = workspace_of(context)
-    path = export_html(workspace, RunLog(run_folder(workspace, name)), out, force)
-    show({"path": str(path)}, [f"Wrote {path}. Open it in a browser."], as_json)
+    path = (export_html if html else export_run)(workspace, RunLog(run_folder(workspace, name)), out, force)
+    next_step = "Open it in a browser." if html else "Unpacked, it is a workspace, and its README says what to do."
+    show({"path": str(path)}, [f"Wrote {path}. {next_step}"], as_json)
 
 
 @export.command()

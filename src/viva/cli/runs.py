@@ -71,21 +71,6 @@ def branch(
     return conclude(workspace, branch(workspace, original, departure, WORKFLOWS, launch), as_json)
 
 
-def export_run(
-    context: typer.Context,
-    run: Annotated[str, typer.Argument(metavar="RUN")],
-    out: Annotated[Path, typer.Option(metavar="PATH", help="The zip file to write.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Write a bundle from which a colleague can replay a run and branch from it."""
-    from viva.workflows import bundle
-
-    workspace = workspace_of(context)
-    path = bundle.export_run(workspace, RunLog(run_folder(workspace, run)), out, force)
-    show({"path": str(path)}, [f"Wrote {path}. Unpacked, it is a workspace, and its README says what to do."], as_json)
-
-
 @app.command()
 def cancel(context: typer.Context, run: Annotated[str, typer.Argument(metavar="RUN")], as_json: Json = False) -> None:
     """Close a run. What it has written stays."""

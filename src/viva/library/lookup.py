@@ -12,7 +12,7 @@ def find_paper(workspace: Workspace, name: str) -> StoredPaper:
     """The paper with this id, arXiv id or link, DOI or cite key."""
     wanted = canonical(name)
     # Most names are ids, which spares reading the whole library.
-    for path in sorted(workspace.papers.glob(f"*/{folder_name(wanted) or '_'}/metadata.json")):
+    for path in sorted(workspace.papers.glob(f"*/{folder_name(wanted)[:200] or '_'}/metadata.json")):
         stored = read_paper(path.parent)
         if wanted in names(stored.paper):
             return stored

@@ -11,7 +11,7 @@ from viva.engine.log import RunLog
 from viva.web import inlining
 from viva.web.agent_log import agent_log
 from viva.web.replay import replay
-from viva.workflows.bundle import _Cleaner
+from viva.workflows.bundle import Cleaner
 from viva.workspace.assets import ASSETS
 from viva.workspace.errors import BadInput
 from viva.workspace.files import write_atomic
@@ -45,11 +45,11 @@ _PAGE = """<!doctype html>
 def export_html(workspace: Workspace, log: RunLog, out: Path, force: bool) -> Path:
     if out.is_dir() or (out.exists() and not force):
         raise BadInput(f"{out} exists.", "Name a new file, or replace an old one with --force.")
-    write_atomic(out, _page(log, _Cleaner(workspace)))
+    write_atomic(out, _page(log, Cleaner(workspace)))
     return out.resolve()
 
 
-def _page(log: RunLog, clean: _Cleaner) -> str:
+def _page(log: RunLog, clean: Cleaner) -> str:
     webui = ASSETS / "webui"
     path = "api/runs/" + quote(log.id, safe="!*'()")  # as encodeURIComponent spells it
     answers = {path: replay(log), f"{path}/log": agent_log(log, with_prompts=False)}

@@ -57,7 +57,7 @@ def export_run(workspace: Workspace, log: RunLog, out: Path, force: bool) -> Pat
 
 
 def _contents(workspace: Workspace, log: RunLog) -> dict[str, str]:
-    clean = _Cleaner(workspace)
+    clean = Cleaner(workspace)
     events = "".join(json.dumps(clean(e.model_dump(mode="json")), ensure_ascii=False) + "\n" for e in log.events)
     named = set(re.findall(r'"([^"\\\s]+)"', events))
     papers = [stored for stored in stored_papers(workspace) if named & {stored.paper.id, *stored.paper.aliases}]
@@ -131,7 +131,7 @@ def _source(stored: StoredPaper) -> dict[str, Any]:
     return stored.paper.model_dump(include=fields, exclude_none=True) | {"pdf_sha256": hashes}
 
 
-class _Cleaner:
+class Cleaner:
     """Takes this computer's paths and keys out of text, where an error message or an answer may have put them."""
 
     def __init__(self, workspace: Workspace) -> None:
