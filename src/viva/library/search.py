@@ -20,7 +20,7 @@ from viva.workspace.root import Workspace
 logger = logging.getLogger(__name__)
 
 # Notes and full texts count for less: they also speak of other papers, and only some papers have them.
-_WEIGHTS = {"title": 2.0, "authors": 1.0, "abstract": 1.0, "notes": 0.5}
+WEIGHTS = {"title": 2.0, "authors": 1.0, "abstract": 1.0, "notes": 0.5}
 _FULL_TEXT_WEIGHT = {"text": 0.25}
 # Fusion looks below the top k, where a paper that suits every query may stand.
 _FUSION_DEPTH = 50
@@ -58,7 +58,7 @@ def search(
     texts = _several(queries)
 
     def attempt() -> list[Hit]:
-        sources = _Sources.open(workspace, Scope(scope), filters, full_text)
+        sources = Sources.open(workspace, Scope(scope), filters, full_text)
         if keyword or not workspace.settings.embeddings:
             rankings = [sources.best(text, k if len(texts) == 1 else max(k, _FUSION_DEPTH)) for text in texts]
         else:
@@ -72,14 +72,14 @@ def search(
 
 
 @dataclass(frozen=True)
-class _Sources:
+class Sources:
     library: Snapshot
     searched: list[Snapshot]
     filters: Filters
     weights: dict[str, float]
 
     @classmethod
-    def open(cls, workspace: Workspace, scope: Scope, filters: Filters, full_text: bool) -> "_Sources":
+    def open(cls, workspace: Workspace, scope: Scope, filters: Filters, full_text: bool) -> "Sources":
         full_text = full_text and scope is not Scope.CATALOGUE
         library = library_index(workspace, full_text)
         searched = [] if scope is Scope.CATALOGUE else [library]
@@ -90,7 +90,7 @@ class _Sources:
                     raise BadInput(fault)
                 logger.warning("The catalogue is incomplete. %s", fault)
             searched.append(catalogue.index)
-        return cls(library, searched, filters, _WEIGHTS | (_FULL_TEXT_WEIGHT if full_text else {}))
+        return cls(library, searched, filters, WEIGHTS | (_FULL_TEXT_WEIGHT if full_text else {}))
 
     def best(self, text: str, k: int) -> list[Hit]:
         hits = []
@@ -111,7 +111,7 @@ class _Sources:
         return Hit(merged(held, paper), score, True) if held else Hit(paper, score, False)
 
 
-def _reranked(workspace: Workspace, sources: _Sources, text: str, k: int) -> list[Hit]:
+def _reranked(workspace: Workspace, sources: Sources, text: str, k: int) -> list[Hit]:
     # The embedding libraries take longer to load than a whole keyword search.
     from viva.library import rerank
 

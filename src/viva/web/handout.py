@@ -20,9 +20,7 @@ from viva.workspace.root import Workspace
 FAILED, UNCHECKED, DOUBTFUL = "Failed the check:", "Not checked:", "In doubt:"
 INFERRED = "Inferred by a model"
 
-_TRAIL = re.compile(
-    r"## +(draft|review|revised version|validator|revision|history|trail|prior art of)\b", re.IGNORECASE
-)
+TRAIL = re.compile(r"## +(draft|review|revised version|validator|revision|history|trail|prior art of)\b", re.IGNORECASE)
 _NUMBER = re.compile(r"\W?\d[^\s#]{0,7}")
 _QUOTE_WORDS = 5  # fewer words in quotation marks are mostly a term
 
@@ -110,7 +108,7 @@ class Handout:
 def _current(stored: StoredIdea) -> str:
     """The body above the trail, without its title, and with any of the trail's evidence that it cites."""
     parts = re.split(r"^(?=## )", stored.body, flags=re.MULTILINE)
-    kept = list(takewhile(lambda part: not _TRAIL.match(part), parts))
+    kept = list(takewhile(lambda part: not TRAIL.match(part), parts))
     if not stored.idea.run:  # Dr. Heidi leaves the draft on top, and amends it below
         kept += [part for part in parts if part.lower().startswith("## revised version")]
     text = "".join(part for part in kept if not re.match(r"## +title\s*\n", part, re.IGNORECASE))

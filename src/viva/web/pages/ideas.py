@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from viva.engine.log import LOG
-from viva.web.handout import _TRAIL
+from viva.web.handout import TRAIL
 from viva.web.pages.claims import PaperLink, ShownClaim, citable_claims
 from viva.web.pages.confined import confine
 from viva.web.pages.library import Library
@@ -110,7 +110,7 @@ def _halves(stored: StoredIdea) -> tuple[str, str]:
     proposal, trail = "", ""
     for part in parts:
         is_amendment = not stored.idea.run and part.lower().startswith("## revised version")  # as Dr. Heidi writes
-        if not is_amendment and (trail or _TRAIL.match(part)):
+        if not is_amendment and (trail or TRAIL.match(part)):
             trail += part
         elif not re.match(r"## +title\s*\n", part, re.IGNORECASE):
             proposal += part

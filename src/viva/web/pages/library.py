@@ -13,7 +13,7 @@ from viva.library.disk_index import Snapshot
 from viva.library.filters import Filters
 from viva.library.holdings import Holding, Holdings
 from viva.library.library_index import library_index
-from viva.library.search import _WEIGHTS, _Sources
+from viva.library.search import WEIGHTS, Sources
 from viva.web.pages.confined import confine
 from viva.workspace.errors import BadInput
 from viva.workspace.papers import StoredPaper, read_paper
@@ -107,7 +107,7 @@ class Library:
 
 
 def _found(view: _View, query: str, k: int) -> list[PaperRow]:
-    hits = _Sources(view.index, [view.index], Filters(), _WEIGHTS).best(query, min(k, len(view.listed) + 1))
+    hits = Sources(view.index, [view.index], Filters(), WEIGHTS).best(query, min(k, len(view.listed) + 1))
     return [view.by_id[hit.paper.id][0] for hit in hits if hit.paper.id in view.by_id]
 
 
