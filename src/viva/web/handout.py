@@ -51,7 +51,7 @@ class Handout:
 
     def _notice(self) -> str:
         idea, failed = self._stored.idea, sum(issue.severity is Severity.ERROR for issue in self.issues)
-        standing = "; ".join(filter(None, [idea.status, idea.mark and f"marked {idea.mark.state}"]))
+        standing = "; ".join(filter(None, [idea.status, f"marked {idea.mark.state}" if idea.mark else None]))
         reason = idea.reason if idea.reason and idea.reason not in unescaped(self._shown.body) else ""
         problems = f"**{FAILED}** {failed}. " if failed else ""
         problems += f"**{UNCHECKED}** {len(self.issues) - failed}. " if len(self.issues) > failed else ""
