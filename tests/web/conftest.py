@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from support.browser import viewer
+from support.browser import chromium, viewer, watched_page
 from viva.engine.events import (
     Asked,
     Audited,
@@ -87,3 +87,16 @@ def url(served_root):
 def runs(served_root):
     yield Runs(served_root)
     shutil.rmtree(served_root / "runs", ignore_errors=True)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    with watched_page(browser) as (opened, errors):
+        yield opened
+    assert errors == []

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import RectangleObject
 
-from support.browser import chromium, watched_page
+from support.browser import watched_page
 from support.pdfs import new_canvas
 from viva.workspace.claims import CLAIMS, Claim, Digest
 from viva.workspace.files import write_json
@@ -75,12 +75,6 @@ def pdf(served_root):
     print_paper(folder / "pdf" / "paper.pdf")
     yield folder / "pdf" / "paper.pdf"
     shutil.rmtree(served_root / "papers")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture

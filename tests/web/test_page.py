@@ -3,25 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import chromium, watched_page
+from support.browser import watched_page
 from viva.engine.events import Audited, Decided, Outcome, Problem, State, Stopped
 
 HOSTILE = '<img src=x onerror="alert(1)"><a href="javascript:alert(1)">x'
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
 @pytest.fixture
-def page(browser):
-    with watched_page(browser) as (opened, errors):
-        opened.clock.install(time=0)
-        opened.clock.pause_at(3600)
-        yield opened
-    assert errors == []
+def page(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    return page
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from starlette.testclient import TestClient
 
-from support.browser import chromium, viewer, watched_page
+from support.browser import viewer, watched_page
 from viva.demo import run_demo
 from viva.web.app import create_app
 from viva.web.pages.library import PAGE_SIZE, SMALL
@@ -15,19 +15,6 @@ from viva.workspace.ideas import Idea, stored_ideas
 from viva.workspace.triage import read_seen, read_triage
 
 HOSTILE = "<img src=x> [a](javascript:alert(1)) #&"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def page(browser):
-    with watched_page(browser) as (opened, errors):
-        yield opened
-    assert errors == []
 
 
 @pytest.fixture

@@ -6,14 +6,8 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import chromium, viewer, watched_page
+from support.browser import viewer
 from viva.engine.events import Decided, State, Stopped
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")
@@ -24,13 +18,6 @@ def demo(tmp_path_factory):
         subprocess.run([sys.executable, "-m", "viva", "demo", root, "--no-serve"], check=True, capture_output=True)
     with viewer(root) as address:
         yield {run.name.rpartition("-")[2]: f"{address}?run={run.name}" for run in root.glob("runs/2*")}
-
-
-@pytest.fixture
-def page(browser):
-    with watched_page(browser) as (opened, errors):
-        yield opened
-    assert errors == []
 
 
 def stop_clock(page):
