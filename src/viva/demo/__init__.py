@@ -58,6 +58,7 @@ def _sample_workspace(folder: Path) -> tuple[Workspace, list[str]]:
     if folder.exists() and not (folder / _CATALOGUE).exists() and (folder.is_file() or any(folder.iterdir())):
         raise BadInput(f"{folder} is not empty, and the demo would put fictional papers in it.", "Name a new folder.")
     files = {_CATALOGUE: (SAMPLE / "catalogue.jsonl").read_bytes(), "viva.yaml": _SETTINGS.encode()}
+    files["README.md"] = f"# Fictional sample workspace\n\n{NOTICE} Cite nothing from here.\n".encode()
     files |= {f"seeds/{seed.name}": seed.read_bytes() for seed in SAMPLE.glob("seeds/*.md")}
     for name, content in files.items():
         if not (folder / name).exists():
